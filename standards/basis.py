@@ -61,9 +61,7 @@ class _Outcome:
             self.settled = True  # a person's word, which is no recomputation
         elif finding.status is Status.PASS:
             self.passed = True
-            self.as_claimed |= (
-                finding.basis is Basis.AS_CLAIMED
-            )  # it passed on a figure that it took as stated
+            self.as_claimed |= finding.basis is Basis.AS_CLAIMED  # it took a figure as stated
         elif finding.status is Status.MISSING:
             self.unknown = True
 

@@ -36,6 +36,8 @@ WORDS = {
     "outside": "outside volume",
     "max_elevation": "highest elevation that soaks",
     "unread": "inputs that the import did not understand",
+    "off_site": "off-site land",
+    "stated_removal": "solids removed, as stated",
     "two_year": "in one storm",
     "pretreatment_tss": "solids removed by pretreatment",
 }

@@ -98,6 +98,14 @@ class Junction(Node):
             raise ValueError("The only practice that can be a reach is a swale. Enter this one as a pond.")
         return kind
 
+    @property
+    def noun(self) -> str:
+        if self.kind:
+            return "swale"
+        if self.reach is None:
+            return "junction"
+        return "channel" if self.reach.is_channel else "pipe"
+
 
 class Cover(Part):
     cover: CoverType | None = None
@@ -127,6 +135,10 @@ class Subcatchment(Node):
     weighting: Weighting = Weighting.WEIGHTED_CN
     covers: list[Cover] | None = None
     off_site: YesNo = False
+
+    @property
+    def noun(self) -> str:
+        return "off-site land" if self.off_site else "subcatchment"
 
     @property
     def acres(self) -> Decimal:
@@ -172,6 +184,12 @@ class Pond(Node):
                 "Give the pond's stages or its volumes, not both. To keep those stages, make them a volume."
             )
         return volumes
+
+    @property
+    def noun(self) -> str:
+        if self.kind:
+            return self.kind.replace("_", " ")
+        return "catch basin" if self.is_catch_basin else "pond"
 
     @property
     def is_catch_basin(self) -> bool:

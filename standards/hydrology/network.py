@@ -16,7 +16,7 @@ from standards.plan import Plan
 MOST_POINTS_NAMED = 10
 
 
-def nodes_of(plan: Plan) -> list[Node]:
+def nodes_of(plan: Plan) -> list[Subcatchment | Pond | Junction]:
     return [*(plan.subcatchments or []), *(plan.ponds or []), *plan.junctions]
 
 

@@ -12,7 +12,7 @@ from standards.rules.unknowns import Fact, judge, missing
 
 
 def each_cover(plan: Plan, stage: Stage, check: Callable[[Cover], Finding]) -> Iterator[Finding]:
-    """Yield the check's finding on each of the site's own covers in a stage, and ask for what is not stated."""
+    """Yield the check's finding on each of the site's own covers in a stage, and ask for the unknown."""
     subcatchments = [
         land for land in plan.subcatchments or [] if land.stage in (stage, None) and not land.off_site
     ]

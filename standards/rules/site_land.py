@@ -24,8 +24,8 @@ def site_land(plan: Plan) -> Iterator[Finding]:
     is_marked = any(land.off_site for land in plan.subcatchments or [])
     if excess := max(excess_acres(plan, stage) for stage in Stage):
         message = (
-            f"The model counts {figure(excess, 'acres')} more than the site has. A neighbor's land is routed, "
-            f"but earns the site no infiltration or removal. {_advice(plan)}"
+            f"The model counts {figure(excess, 'acres')} more than the site has. A neighbor's land is "
+            f"routed, but earns the site no infiltration or removal. {_advice(plan)}"
         )
         yield Finding(Status.REVIEW, message, required, provided)
     elif not is_known:

@@ -96,7 +96,7 @@ def _separators(plan: Plan) -> Iterator[Finding]:
         if pond.stage is not Stage.PRE and (pond.stated_removal_pct or 0) > MOST_UNTESTED_REMOVAL_PCT:
             yield Finding(
                 Status.REVIEW,
-                "Few separators remove so much. Send its test report, with the particle sizes and flows tested.",
+                "Few separators remove so much. Send its test report, with the particles and flows tested.",
                 f"a test report for a removal over {MOST_UNTESTED_REMOVAL_PCT}%",
                 figure(pond.stated_removal_pct, "%"),
                 pond.name,

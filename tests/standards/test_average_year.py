@@ -182,23 +182,50 @@ def test_a_pass_that_needs_reuse_is_not_called_recomputed():
     assert findings["infiltration_volume", "Site"].basis == "plausible"
 
 
+FILTER = {"type": "exfiltration", "rate_in_per_h": 2, "filtered": True}
+PAST_THE_BASIN = {"ponds.0.drains_to": "North ditch"}
+
+
 @pytest.mark.parametrize(
     ("change", "status", "gap"),
     [
+        ({"ponds.0.outlets": [FILTER], "ponds.0.permanent_pool_cf": 0}, "review", "a filter removes"),
         (
-            {"ponds.0.outlets": [{"type": "exfiltration", "rate_in_per_h": 2, "filtered": True}]},
-            "not_applicable",
-            "a filter removes",
+            {"infiltration_devices.0.name": "Trench", "ponds.0.permanent_pool_cf": 0},
+            "missing",
+            "Trench: Enter this device as a pond",
         ),
-        ({"infiltration_devices.0.name": "Trench"}, "missing", "Trench: Enter this device as a pond"),
         ({"ponds.0.outlets": None}, "missing", "State its outlets"),
+        ({"ponds.0.kind": "separator"}, "missing", "State the share of solids"),
     ],
 )
-def test_what_cannot_be_modeled_is_a_named_gap_with_no_figure(change, status, gap):
-    finding = findings_by_key(change)["recomputed_average_year", "Suspended solids"]
-    assert (finding.status, finding.provided) == (status, "")
+def test_what_cannot_be_modeled_is_a_named_gap_with_a_range(change, status, gap):
+    findings = findings_by_key(change | PAST_THE_BASIN)
+    finding = findings["recomputed_average_year", "Suspended solids"]
+    assert finding.status == status
     assert gap in finding.message
-    assert year_of(sample_plan(change)).removed_pct is None
+    assert "% to " in finding.required
+    assert findings["tss_reduction", "Site"].basis != "recomputed"
+    year = year_of(sample_plan(change | PAST_THE_BASIN))
+    assert 15 < year.removed_pct < 30
+    assert year.at_most.removed_pct > 90
+
+
+def test_a_range_whose_low_end_meets_the_standard_is_recomputed():
+    findings = findings_by_key({"ponds.0.outlets": None})
+    assert 'could not model "Wet pond"' in findings["recomputed_average_year", "Suspended solids"].message
+    assert year_of(sample_plan({"ponds.0.outlets": None})).removed_pct >= 80
+    assert findings["tss_reduction", "Site"].basis == "recomputed"
+
+
+def test_a_range_whose_high_end_falls_short_is_a_doubt():
+    findings = findings_by_key({"ponds.1.outlets": None, "subcatchments.2.drains_to": "North ditch"})
+    assert findings["tss_reduction", "Site"].basis == "doubted"
+
+
+def test_land_that_cannot_be_figured_leaves_no_estimate():
+    finding = findings_by_key({"subcatchments.2.covers": None})["recomputed_average_year", "Suspended solids"]
+    assert (finding.status, finding.provided) == ("missing", "")
 
 
 START = datetime.fromisoformat("1994-10-01")

@@ -8,8 +8,13 @@ WIDTH, HEIGHT, ACROSS, DOWN = 136, 42, 172, 54
 MOST_NODES = 60  # past this, only the table is any use
 
 
-def diagram(kinds: dict[str, str], drains: dict[str, list[str]]) -> dict[str, Any] | None:
-    """Lay out the nodes and the arrows between them, or return None if there are too many."""
+def diagram(
+    kinds: dict[str, str], nouns: dict[str, str], drains: dict[str, list[str]]
+) -> dict[str, Any] | None:
+    """Lay out the nodes and the arrows between them, or return None if there are too many.
+
+    A node's kind gives its shape, and its noun, if it has one, the words under its name.
+    """
     if len(kinds) > MOST_NODES:
         return None
     distance: dict[str, int] = {}
@@ -41,7 +46,8 @@ def diagram(kinds: dict[str, str], drains: dict[str, list[str]]) -> dict[str, An
         "width": columns * ACROSS + WIDTH + 4,
         "height": max(y for _, y in at.values()) + HEIGHT + 2,
         "nodes": [
-            {"name": name, "kind": kind, "x": at[name][0], "y": at[name][1]} for name, kind in kinds.items()
+            {"name": name, "kind": kind, "noun": nouns.get(name, kind), "x": at[name][0], "y": at[name][1]}
+            for name, kind in kinds.items()
         ],
         "lines": [
             f"M{x},{y} H{to_x - 32} C{to_x - 18},{y} {to_x - 22},{to_y} {to_x - 7},{to_y}"

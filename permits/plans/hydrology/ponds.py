@@ -31,6 +31,7 @@ def pond_report(pond: Pond, hydrology: Hydrology, storms: tuple[str, ...]) -> di
     held = max(results, key=lambda result: result.held_acft or 0)
     return {
         "title": title_of(pond),
+        "noun": pond.noun.capitalize(),
         "is_catch_basin": pond.is_catch_basin,
         "fixtures": fixtures,
         "outlets": list(filter(None, map(_settings, pond.outlets or []))),

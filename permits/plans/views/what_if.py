@@ -67,6 +67,12 @@ def _overtopped(plan: Plan, hydrology: Hydrology, storms: tuple[str, ...]) -> li
     ]
 
 
+def _overflowing(hydrology: Hydrology, storms: tuple[str, ...]) -> list[str]:
+    """Return the names of the reaches that run over their capacity after development."""
+    after = (result for result in hydrology.results if result.stage is Stage.POST and result.storm in storms)
+    return list(dict.fromkeys(result.node for result in after if result.overflows))
+
+
 def _outcome(application: Application, plan: Plan, tried: Plan) -> dict[str, Any]:
     """Return how the findings differ between the plan and the one tried, or the run to wait for."""
     runs = [recomputation_of(variant, keep=False) for variant in (plan, tried)]
@@ -96,6 +102,8 @@ def _outcome(application: Application, plan: Plan, tried: Plan) -> dict[str, Any
         "unchanged": len(known) - len(notable),
         "lacking": len(rows) - len(known),
         "overtopped": _overtopped(tried, then, application.case.edition.storms),
+        "overflowing": _overflowing(then, application.case.edition.storms),
+        "year": then.average_year,
     }
 
 
@@ -106,7 +114,7 @@ def try_a_change(request: SignedInRequest, pk: int) -> HttpResponse:
     ponds = {
         at: pond
         for at, pond in enumerate(plan.ponds or [] if plan else [])
-        if pond.stage is Stage.POST and not pond.is_catch_basin
+        if pond.stage is Stage.POST and not (pond.is_catch_basin or pond.is_in_line)
     }
     if plan is None or not ponds:
         return redirect("plan_data", pk)

@@ -8,6 +8,7 @@ from permits.plans.versions import check_version
 from tests.standards.hydrology.test_sewers import MODEL
 from tests.standards.importers.test_rain_files import INTENSITIES
 from tests.standards.test_average_year import HOURS, as_csv
+from tests.standards.test_off_site_land import DITCH, with_neighbor
 from tests.support import act_url, answers_on, fresh, text_of
 
 
@@ -90,3 +91,18 @@ def test_a_swmm_model_replaces_only_its_own_stage(ready, as_):
         model=ContentFile(MODEL.format(units="CFS").encode(), "site.inp"),
     )
     assert [row["name"] for row in fresh(ready).working_data["subcatchments"]] == ["E1", "E2", "Lot"]
+
+
+def test_trying_a_change_warns_of_a_reach_that_overflows_and_of_a_range(ready, as_):
+    ready.upload(with_neighbor("Ditch") | {"junctions": [DITCH], "infiltration_devices.0.name": "Trench"})
+    tried = {"pond": 1, "floor": "7000", "pool": "0", "orifice_1": "12"}
+    page = text_of(as_("applicant").get(f"/cases/{ready.application.case_id}/try/", tried))
+    assert "Ditch would run over its capacity" in page
+    assert "The results below use the low end" in page
+
+
+def test_the_engineer_sets_what_an_underdrained_filter_earns(as_):
+    assert "Confirmed" in confirm(as_("engineer"), pavement_filter_pct="55")
+    assert (year_settings().soil_filter_pct, year_settings().pavement_filter_pct) == (80, 55)
+    confirm(as_("engineer"), soil_filter_pct="120")
+    assert year_settings().soil_filter_pct == 80

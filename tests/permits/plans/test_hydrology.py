@@ -15,6 +15,7 @@ from permits.plans.versions import check_version
 from permits.review.acts.findings import record_determination
 from permits.review.acts.memorandum import write_memorandum
 from permits.review.findings import reviewed_findings
+from tests.standards.test_off_site_land import DITCH, with_neighbor
 from tests.support import mail_to, pdf_text, text_of
 
 SUSPECT = {"discharge_points.0.post.100.peak_cfs": 2}
@@ -145,3 +146,14 @@ def test_the_memorandum_holds_notes_findings_and_charts_and_is_the_office_s_unle
     for url in (letter.get_absolute_url(), letter.pdf.get_absolute_url()):
         assert (as_("applicant").get(url).status_code == 200) is shared
     assert bool(mail_to("applicant", "memorandum")) is shared
+
+
+def test_reaches_and_off_site_land_are_on_the_page_and_in_the_memorandum(ready, as_):
+    ready.upload(with_neighbor("Ditch") | {"junctions": [DITCH], "ponds.0.outlets": None})
+    ready.file()
+    write_memorandum(ready.application, ready.engineer, version=1, notes="", shared=False)
+    for text in (text_of(plan_page(as_("engineer"), ready)), pdf_text(ready, "memorandum")):
+        for words in ("Swale: Ditch (after development)", "Overflows", "Field (off-site land)"):
+            assert words in text
+        assert 'could not model "Wet pond"' in text
+        assert "Removes what settles" in text
