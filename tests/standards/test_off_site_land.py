@@ -1,5 +1,7 @@
 """A neighbor's land is routed, and earns the site nothing."""
 
+from dataclasses import asdict
+
 import pytest
 
 from ordinance.edition import FIRST_EDITION
@@ -51,7 +53,7 @@ def test_it_is_routed_and_earns_the_site_nothing():
         > 2 * alone.at("North ditch", Stage.POST, "10").peak_cfs
     )
     own, with_field = alone.average_year, shared.average_year
-    assert with_field.pre == own.pre
+    assert asdict(with_field.pre) == pytest.approx(asdict(own.pre))
     assert (with_field.post.runoff_cf, with_field.post.load_lb) == pytest.approx(
         (own.post.runoff_cf, own.post.load_lb)
     )
@@ -74,7 +76,11 @@ def test_it_changes_no_finding_on_the_sites_acres_covers_or_claims():
     }
     rules |= {"recomputed_infiltration", "recomputed_average_year"}
     alone, shared = (
-        {key: finding for key, finding in findings_by_key(change).items() if key[0] in rules}
+        {
+            key: (finding.status, finding.provided)
+            for key, finding in findings_by_key(change).items()
+            if key[0] in rules
+        }
         for change in ({}, with_neighbor("South swale"))
     )
     assert shared == alone

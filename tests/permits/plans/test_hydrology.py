@@ -54,7 +54,7 @@ def test_a_new_engine_does_not_change_a_past_review(story, as_, monkeypatch):
     monkeypatch.setattr(runs, "recompute", lambda plan: pytest.fail("recomputed"))
     check_version(story.application.plan)
     assert story.application.plan.findings == before
-    assert "engine version 3" in text_of(plan_page(as_("engineer"), story))
+    assert "engine version 4" in text_of(plan_page(as_("engineer"), story))
 
 
 def test_the_engineer_alone_can_sign_off_a_gap(ready):

@@ -18,9 +18,9 @@ from permits.review import rechecking
 from permits.review.acts.findings import accept_findings
 from permits.review.findings import reviewed_findings
 from somerset.demo.story import sample_plan
-from standards.average_year import tank
 from standards.average_year.settings import Settings
 from standards.hydrology.engine import recompute
+from standards.hydrology.ponds import PondTable
 from tests.support import cases, mail_to, strike, text_of
 
 DRY_POND = cases("verdicts")[-1]["set"]
@@ -30,7 +30,7 @@ DRY_POND = cases("verdicts")[-1]["set"]
 def the_earlier_engine():
     """It credited a dry pond with settling."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(tank, "is_dry", lambda table: False)
+        patch.setattr(PondTable, "has_pool", True)
         patch.setattr(runs, "recompute", lambda *inputs: replace(recompute(*inputs), engine="2"))
         for module in (runs, rechecking):
             patch.setattr(module, "ENGINE_VERSION", "2")
