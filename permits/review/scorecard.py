@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 from ordinance.edition import Edition
 from permits.review.findings import WORST_FIRST, ReviewedFinding, Verdict, count_verdicts
 from standards.choices import Stage
 from standards.comparison import entries, place_in_words
-from standards.findings import Basis, Finding, Status, percent
+from standards.findings import Basis, Finding, Status
 from standards.hydrology.results import FIRST_ENGINE_TO_TEST_STANDARDS, Hydrology
+from standards.measures import OF_ANNUAL
 from standards.plan import Plan
 from standards.rules.peak_and_volume import point_and_storm
 from standards.rules.recomputed import PEAK, VOLUME
@@ -121,9 +121,13 @@ def _portal_figures(
                 words = f"{measure.show(getattr(after, measure.field))} ({was} before)"
                 yield (measure.rule, point_and_storm(point.name, storm)), (words,)
     if (year := hydrology.average_year) and year.removed_pct is not None:
-        yield ("tss_reduction", "Site"), (f"{percent(Decimal(year.removed_pct), Decimal(100))}, estimated",)
+        stated = "" if year.unclaimed_removed_pct is None else ", with a separator's share as claimed"
+        yield ("tss_reduction", "Site"), (f"{year.removed_in_words}, estimated{stated}",)
+    is_range = year is not None and year.at_most.kept_pct != year.kept_pct
     shares = [
-        share.in_words(unit) + (", with the reuse claimed" if share.reused_cf else "")
+        "at least " * (is_range and unit == OF_ANNUAL)
+        + share.in_words(unit)
+        + (", with the reuse claimed" if share.reused_cf else "")
         for unit, share in recomputed_shares(plan, hydrology, edition).items()
         if share.pct is not None
     ]

@@ -69,7 +69,7 @@ def test_each_row_has_the_requirement_the_claim_the_portal_s_figure_and_a_verdic
 
 
 def test_where_the_portal_has_no_figure_it_says_so_and_confirms_nothing():
-    rows = rows_of(card_of(sample_plan({"ponds.0.outlets": None})))
+    rows = rows_of(card_of(sample_plan({"subcatchments.2.covers": None})))
     for key in (
         ("peak_flow", "North ditch, 2-year"),
         ("tss_reduction", "Site"),
@@ -80,6 +80,12 @@ def test_where_the_portal_has_no_figure_it_says_so_and_confirms_nothing():
             "None. It could not be recomputed.",
         )
         assert rows[key].verdict.tone != "recomputed"
+
+
+def test_a_practice_that_cannot_be_modeled_shows_a_range():
+    rows = rows_of(card_of(sample_plan({"ponds.0.outlets": None})))
+    assert rows["tss_reduction", "Site"].portal_figures[0].count("%") == 2
+    assert rows["infiltration_volume", "Site"].portal_figures[0].startswith("at least ")
 
 
 def test_an_empty_plan_has_a_row_of_missing_information_for_each_standard():
