@@ -20,7 +20,7 @@ from somerset.demo.story import SAMPLE_PLAN, sample_plan
 from standards.questions.subjects import SUBJECTS
 from tests.amending import amend
 from tests.editions import ALL_CHANGED, ALL_DIFFERENT, FOUR_STORMS
-from tests.support import act_url, body_of, text_of
+from tests.support import act_url, body_of, fresh, text_of
 from tests.typed_figures import in_text
 
 SCREENING = "/do-i-need-a-permit/"
@@ -31,6 +31,7 @@ def test_a_drafts_forms_and_workbook_ask_for_the_editions_figures(ready, as_):
     amend(today(), **ALL_CHANGED)
     ready.upload({"method.rainfall_in": None, "method.duration_h": 18, "method.amc": 3})
     client, case = as_("applicant"), ready.application.case
+    ready.application.plan_documents.filter(item="pre_maps").delete()  # so that the task says what it needs
     pages = [f"{key}-new" if subject.listed else key for key, subject in SUBJECTS.items()]
     urls = [act_url(ready, "save_plan_page", page) for page in pages]
     urls += [reverse("plan_subject", args=[case.pk, key]) for key in ("method", "infiltration")]
@@ -44,7 +45,9 @@ def test_a_drafts_forms_and_workbook_ask_for_the_editions_figures(ready, as_):
     content = body_of(client.get(reverse("workbook", args=[case.pk])))
     assert [cell.value for cell in load_workbook(BytesIO(content))["Rainfall"]["A"][1:]] == ["1", "25", "50"]
     upload = {"plan": SimpleUploadedFile("plan.xlsx", content)}
-    assert client.post(act_url(ready, "upload_plan_data"), upload).context["form"].skipped == []
+    # With nothing skipped or changed, there is nothing to review.
+    assert client.post(act_url(ready, "upload_plan_data"), upload).status_code == 302
+    assert fresh(ready).working_data["infiltration"]["two_year"]
 
 
 def test_an_added_storm_is_charted_on_the_plans_page(ready, as_):
