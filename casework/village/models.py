@@ -86,12 +86,14 @@ class Wording(models.Model):
     class Use(models.TextChoices):
         FINDING = "finding", "Findings, comments and reasons"
         CONDITION = "condition", "Conditions"
+        DESIGN = "design", "Comments on a practice's design"
 
     use = models.CharField("offered for", max_length=10, choices=Use, default=Use.FINDING)
     text = models.TextField("the words", max_length=2000)
     citation = models.CharField(
         max_length=60, blank=True, help_text="Such as 15-8-7(c)(3)i. It follows the words."
     )
+    design_check = models.CharField(max_length=30, blank=True)  # the check whose comment says this
 
     class Meta:
         ordering = ["use", "text"]

@@ -89,6 +89,10 @@ class Comment(models.Model):
     points = models.JSONField(default=list)
     measurement = models.CharField(max_length=120, blank=True)
 
+    # The design check that it was made from, and a digest of what that check then showed.
+    design_check = models.CharField(max_length=30, blank=True)
+    seen = models.CharField(max_length=32, blank=True)
+
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["application", "number"], name="one_comment_a_number")]
@@ -122,6 +126,8 @@ class Reply(models.Model):
 
 
 class ChecklistAnswer(AppendOnlyModel):
+    """The engineer's answer to a clause, or to one design check of one practice."""
+
     class Answer(models.TextChoices):
         MET = "met"
         SHORT = "short", "Falls short"
@@ -131,6 +137,25 @@ class ChecklistAnswer(AppendOnlyModel):
     clause = models.CharField(max_length=30)
     answer = models.CharField(max_length=16, choices=Answer)
     note = models.TextField(blank=True)
+
+    # Only a design check has these: a digest of what was judged, and the sheet that showed it.
+    seen = models.CharField(max_length=32, blank=True)
+    drawing = models.ForeignKey(Document, models.PROTECT, null=True, related_name="+")
+    sheet = models.PositiveSmallIntegerField(null=True)
+    sheet_name = models.CharField(max_length=150, blank=True)
+    sheet_digest = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class ConfirmedLimit(AppendOnlyModel):
+    """The Village Engineer's figure for one design limit. The latest of each name is in use."""
+
+    name = models.CharField(max_length=40)
+    figure = models.DecimalField(max_digits=13, decimal_places=8)
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    on = models.DateField()
 
     class Meta:
         ordering = ["id"]

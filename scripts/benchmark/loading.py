@@ -30,6 +30,7 @@ SHARED = {
     "confirmedyear",
     "amendment",
     "rainfalldepths",
+    "confirmedlimit",
     "facility",
     "recomputation",
     "casenumbers",
