@@ -23,7 +23,6 @@ def advice(application: Application, data: dict[str, Any] | None, *, for_applica
         notes.append(
             "State rules also apply from one acre disturbed. Send the Wisconsin DNR a notice of intent at "
             "least 14 working days before work starts, with a copy to the Village. NR 151 may ask for more "
-            "than the Village does: infiltration of 90, 75 or 60%, by connected impervious area, with no "
-            "alternative that looks at a single storm."
+            "than the Village does. The plan's design checks set its tests beside the Chapter's."
         )
     return notes

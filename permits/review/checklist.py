@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from permits.applications.models import Application
 from permits.review.models import ChecklistAnswer
+from standards.practices import practices_of
+from standards.validation import validate_plan
 
 
 class Clause(NamedTuple):
@@ -100,5 +102,23 @@ CLAUSES = {
 
 def answers(application: Application) -> dict[str, ChecklistAnswer]:
     """Return the latest answer to each clause, whichever version it was given for."""
-    rows = ChecklistAnswer.objects.filter(version__application=application).select_related("version")
-    return {answer.clause: answer for answer in rows}
+    rows = ChecklistAnswer.objects.filter(version__application=application, clause__in=CLAUSES)
+    return {answer.clause: answer for answer in rows.select_related("version")}
+
+
+def clauses_of(application: Application) -> dict[str, tuple[Clause, ChecklistAnswer | None]]:
+    """Return the clauses that this application is asked, each with its latest answer.
+
+    The design review takes the place of the technical standards' line, unless the portal knows of no practice
+    or the line has been answered."""
+    given, plan = answers(application), application.plan
+    has_practices = bool(plan and plan.data and practices_of(validate_plan(plan.data)))
+    return {
+        name: (clause, given.get(name))
+        for name, clause in CLAUSES.items()
+        if name != "technical_standards" or name in given or not has_practices
+    }
+
+
+def count_unanswered(application: Application) -> int:
+    return sum(answer is None for _, answer in clauses_of(application).values())

@@ -26,7 +26,7 @@ from permits.plans.required_documents import AGREEMENT, ITEMS
 from permits.plans.submittal import submittal_of
 from permits.review.acts import findings as review
 from permits.review.acts.comments import add_comment
-from permits.review.checklist import CLAUSES
+from permits.review.checklist import clauses_of
 from permits.review.findings import reviewed_findings
 from permits.review.forms.places import place_on
 from somerset.demo.plan_set import sample_drawings
@@ -187,9 +187,8 @@ class Story:
         review.accept_findings(
             application, engineer, keys=[finding.key for finding in reviewed_findings(application)]
         )
-        review.answer_checklist(
-            application, engineer, version=self.version, answers=dict.fromkeys(CLAUSES, ("met", ""))
-        )
+        answers = dict.fromkeys(clauses_of(application), ("met", ""))
+        review.answer_checklist(application, engineer, version=self.version, answers=answers)
         review.recommend(application, engineer, version=self.version, outcome=outcome, text=text)
         return self
 

@@ -11,6 +11,7 @@ from casework.deadlines.closures import unconfirmed_years
 from casework.letters.outbox import has_mail_server
 from casework.mail.models import Mailbox
 from casework.village.models import Village
+from permits.review.limits import design_limits
 from somerset.backups.models import RecoveryKey, SecondPlace
 from standards.findings import listed
 
@@ -58,6 +59,12 @@ def setup_tasks() -> list[SetupTask]:
             reverse("mailbox"),
             bool(mailbox.tested_on) if mailbox.provider else has_mail_server(),
             "Until it is connected, you must mail every letter.",
+        ),
+        SetupTask(
+            "Have the Village Engineer confirm the design limits",
+            reverse("design_limits"),
+            all(limit.confirmed for limit in design_limits().values()),
+            "Until then, the design checks mark each one as unconfirmed.",
         ),
         SetupTask(
             "Add a second place for backups",

@@ -191,12 +191,9 @@ def answer_checklist(
     plan = unchanged_plan(application, version)
     for clause, (answer, note) in answers.items():
         plan.checklist.create(clause=clause, answer=answer, note=note)
-    text = (
-        f"The checklist was saved: {len(checklist.answers(application))} of {len(checklist.CLAUSES)} "
-        "answered."
-    )
+    given = [answer for _, answer in checklist.clauses_of(application).values()]
     ctx.record(
-        text,
+        f"The checklist was saved: {sum(map(bool, given))} of {len(given)} answered.",
         audience=Audience.OFFICE,
         answers={clause: list(answer_and_note) for clause, answer_and_note in answers.items()},
     )

@@ -15,9 +15,13 @@ from permits.review.acts.findings import ENGINEER, REVIEW_CITATION, review_page
 from permits.review.findings import claims_in_doubt, count_verdicts, reviewed_findings
 from permits.review.forms.findings import MemorandumForm
 from permits.review.queries import unchanged_plan, visible_comments
+from permits.review.design import design_review
+from permits.review.limits import limits_for
+from standards.design.state.comparison import compare_with_the_state
 from standards.validation import validate_plan
 
 MOST_PRINTED = 100  # rows of one table: a plan at the size limit would otherwise run to hundreds of pages
+MOST_PRACTICES_PRINTED = 30
 
 
 @act(
@@ -39,12 +43,12 @@ MOST_PRINTED = 100  # rows of one table: a plan at the size limit would otherwis
 def write_memorandum(
     ctx: ActContext, application: Application, *, version: int, notes: str = "", shared: bool = False
 ) -> None:
-    """This makes a PDF of the review as it stands: your notes, the findings, the checklist, your comments
-    and the recomputed hydrology. It goes on the case and never changes. You can write another later."""
+    """This makes a PDF of the review as it stands: your notes, the findings, the design checks, the
+    checklist, your comments and the recomputed hydrology.
+    It goes on the case and never changes. You can write another later."""
     plan, findings = unchanged_plan(application, version), reviewed_findings(application)
     if (run := plan.recomputation) and run.hydrology is None:
         raise Refused("The hydrology is still being recomputed. Try again in a minute.")
-    answers = checklist.answers(application)
     comments = send_comments(ctx, application) if shared else visible_comments(application, {Role.ENGINEER})
     context = {
         "plan": plan,
@@ -57,7 +61,13 @@ def write_memorandum(
         "settled": [
             reviewed for reviewed in findings if not (reviewed.needs_a_person or reviewed.is_ruled_on)
         ],
-        "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
+        "checklist": checklist.clauses_of(application).values(),
+        "design": design_review(application),
+        "state": plan.data
+        and compare_with_the_state(
+            validate_plan(plan.data), run.hydrology if run else None, application.case.edition, limits_for(application)
+        ),
+        "most_practices": MOST_PRACTICES_PRINTED,
         "comments": comments,
         "hydrology": plan.data and report(validate_plan(plan.data), run, application.case.edition),
         "most": MOST_PRINTED,

@@ -20,7 +20,7 @@ MOST_OFFERED = 100  # findings in one list, the worst first
 
 class CommentForm(MarkForm):
     button = "Save the comment"
-    text = public(ProseField("Comment", wording="finding"), PUBLIC_IN_A_DECISION)
+    text = public(ProseField("Comment", wording="finding design"), PUBLIC_IN_A_DECISION)
     tied_to = forms.ChoiceField(label="Finding or clause that it is about", required=False)
     document = UploadField("Marked-up file", required=False)
 

@@ -22,6 +22,7 @@ from permits.fees.ledger import owes_for_returned_check
 from permits.plans.papers import unchecked_reports
 from permits.plans.working_data import unrecorded_data
 from permits.review import checklist
+from permits.review.design import design_review, lines_of
 from permits.review.findings import (
     LIMIT_UNITS,
     Point,
@@ -65,7 +66,9 @@ class VersionForm(ActForm[Application]):
             if reviewed.status is Status.FAIL and self.warns_of_failures
         ]
         doubted = sum(reviewed.is_doubted for reviewed in findings)
-        unanswered = len(checklist.CLAUSES) - len(checklist.answers(application))
+        unanswered = checklist.count_unanswered(application)
+        design = list(lines_of(design_review(application)))
+        short, unseen = sum(line.is_short for line in design), sum(line.is_unsettled for line in design)
         comments = application.comments.filter(closed_on=None)
         unchecked = ", ".join(map(str, unchecked_reports(latest_plan(application))))
         cautions = {
@@ -76,6 +79,8 @@ class VersionForm(ActForm[Application]):
             f"Findings that still need the Village's judgment: {undecided}.": undecided,
             f"Standards that are met only on a claim that the portal doubts: {doubted}.": doubted,
             f"Checklist clauses not answered: {unanswered}.": unanswered,
+            f"Design checks that fall short, which bars no approval: {short}.": short,
+            f"Design checks that the Village Engineer has yet to answer: {unseen}.": unseen,
             f"Comments still open: {len(comments)}.": comments and not self.sends_comments,
             "The fee is unpaid, because a payment was returned.": owes_for_returned_check(application),
         }
@@ -184,8 +189,8 @@ class ChecklistForm(VersionForm):
 
     def prepare(self) -> None:
         super().prepare()
-        answers = checklist.answers(self.subject)
-        for name, clause in checklist.CLAUSES.items():
+        self.asked = checklist.clauses_of(self.subject)
+        for name, (clause, answer) in self.asked.items():
             self.fields[name] = radios(
                 clause.title,
                 ChecklistAnswer.Answer.choices,
@@ -195,15 +200,15 @@ class ChecklistForm(VersionForm):
             self.fields[f"{name}_note"] = ProseField(
                 f"Note on {clause.title.lower()}", rows=1, required=False
             )
-            if answer := answers.get(name):
+            if answer:
                 self.initial |= {name: answer.answer, f"{name}_note": answer.note}
 
     def clauses(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
-        return [(self[name], self[f"{name}_note"]) for name in checklist.CLAUSES]
+        return [(self[name], self[f"{name}_note"]) for name in self.asked]
 
     def clean(self) -> dict[str, Any]:
         answers = {}
-        for name in checklist.CLAUSES:
+        for name in self.asked:
             answer, note = self.cleaned_data.pop(name, ""), self.cleaned_data.pop(f"{name}_note", "")
             if answer == ChecklistAnswer.Answer.SHORT and not note:
                 self.add_error(f"{name}_note", "Say what falls short, so that the applicant can fix it.")

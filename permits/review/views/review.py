@@ -35,7 +35,7 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
     application, roles = find_application(request, pk, *OFFICE)
     if (plan := application.plan) is None:
         return redirect(application.case)
-    findings, answers = reviewed_findings(application), checklist.answers(application)
+    findings, clauses = reviewed_findings(application), checklist.clauses_of(application).values()
     unaccepted = awaiting_acceptance(findings)
     context: dict[str, Any] = {
         "unchecked": unchecked_reports(plan),
@@ -54,8 +54,8 @@ def review(request: SignedInRequest, pk: int) -> HttpResponse:
         "advice": advice(application, plan.data, for_applicant=False),
         "files": files_panel(application, roles),
         "comments": visible_comments(application, roles),
-        "checklist": [(clause, answers.get(name)) for name, clause in checklist.CLAUSES.items()],
-        "answered": len(answers),
+        "checklist": clauses,
+        "answered": sum(answer is not None for _, answer in clauses),
         "determinations": determinations_in_force(application),
         "memoranda": application.case.letters.filter(kind="memorandum").defer("html"),
         "recommendation": plan.recommendations.last(),
