@@ -155,7 +155,9 @@ class AmountField(forms.DecimalField):
 
     def to_python(self, value: Any) -> Any:
         typed = self.TYPED.fullmatch(str(value).strip())
-        understood = typed and re.fullmatch(f"({self.UNITS.get(self.unit, re.escape(self.unit))})?", typed[2], re.I)
+        understood = typed and re.fullmatch(
+            f"({self.UNITS.get(self.unit, re.escape(self.unit))})?", typed[2], re.I
+        )
         number = super().to_python(typed[1].replace(",", "") if typed and understood else value)
         if self.unit == "acres" and number and number.is_finite() and abs(number) < 10**12:
             rounded = round(number, 4)  # a map program gives nine places, and four are within 5 square feet

@@ -55,7 +55,8 @@ STAYING: dict[tuple[S, ...], str] = {
     PENDING: """add_comment follow_up_comment close_comment answer_comment change_answer
         approve_off_site import_marks comment_on_design""",
     (*PENDING, *BUILDING): """accept_findings overrule_finding answer_checklist record_determination
-        withdraw_determination recommend discard_changes enter_plan_data discard_entered_data answer_design""",
+        withdraw_determination recommend discard_changes enter_plan_data discard_entered_data
+        answer_design""",
     IN_REVIEW: "require_before_issue",
     GRANTED: "send_agreement",
     (*PENDING, S.APPROVED, S.DEEMED_APPROVED): "record_paper_decision record_paper_withdrawal",

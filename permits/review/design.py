@@ -80,7 +80,8 @@ class DesignLine:
     def awaits_a_comment(self) -> bool:
         """Say whether it falls short, and no comment is open on it or was sent on these same figures."""
         return self.is_short and all(
-            comment.closed_on and not (comment.sent_on and comment.seen == self.seen) for comment in self.comments
+            comment.closed_on and not (comment.sent_on and comment.seen == self.seen)
+            for comment in self.comments
         )
 
 
@@ -103,7 +104,9 @@ def computed_design(plan: Plan, hydrology: Hydrology | None, limits: Limits) -> 
     reviews = []
     for practice, checks in check_design(plan, hydrology, limits):
         parts = (practice.pond, practice.swale, practice.device)
-        described = digest_of([part and part.model_dump(mode="json", exclude_defaults=True) for part in parts])
+        described = digest_of(
+            [part and part.model_dump(mode="json", exclude_defaults=True) for part in parts]
+        )
         lines = [
             DesignLine(
                 practice,
@@ -150,7 +153,9 @@ def design_review(application: Application) -> list[PracticeReview]:
     if version is None or version.data is None:
         return []
     run = version.recomputation
-    reviews = computed_design(validate_plan(version.data), run.hydrology if run else None, limits_for(application))
+    reviews = computed_design(
+        validate_plan(version.data), run.hydrology if run else None, limits_for(application)
+    )
     rows = ChecklistAnswer.objects.filter(version__application=application).exclude(seen="")
     answers = {answer.clause: answer for answer in rows.select_related("version").defer("version__data")}
     comments = defaultdict(list)

@@ -24,17 +24,39 @@ CHECKLISTS: dict[PracticeKind, tuple[Criterion, ...]] = {
         *(criteria.FREEBOARD, criteria.SPILLWAY, criteria.PONDING, criteria.DRAWDOWN, criteria.BASIN_SIDES),
         *(criteria.PRETREATMENT, criteria.BASIN_WIDTH, criteria.DESIGN_RATE, criteria.HILLSIDE),
     ),
-    PracticeKind.INFILTRATION_TRENCH: (criteria.EMPTIES, criteria.TRENCH_WIDTH, criteria.DESIGN_RATE, criteria.FOUNDATIONS),
+    PracticeKind.INFILTRATION_TRENCH: (
+        criteria.EMPTIES,
+        criteria.TRENCH_WIDTH,
+        criteria.DESIGN_RATE,
+        criteria.FOUNDATIONS,
+    ),
     PracticeKind.BIORETENTION: (
         *(criteria.CELL_PONDING, criteria.CELL_DRAWDOWN, criteria.CELL_EMPTIES),
         *(criteria.CELL_LAND, criteria.SOIL, criteria.DESIGN_RATE),
     ),
-    PracticeKind.RAIN_GARDEN: (criteria.GARDEN_PONDING, criteria.CELL_DRAWDOWN, criteria.GARDEN_AREA, criteria.DESIGN_RATE),
-    PracticeKind.PERMEABLE_PAVEMENT: (criteria.RUN_ON, criteria.STONE, criteria.EMPTIES, criteria.PAVEMENT_SOURCES, criteria.SURFACE),
+    PracticeKind.RAIN_GARDEN: (
+        criteria.GARDEN_PONDING,
+        criteria.CELL_DRAWDOWN,
+        criteria.GARDEN_AREA,
+        criteria.DESIGN_RATE,
+    ),
+    PracticeKind.PERMEABLE_PAVEMENT: (
+        criteria.RUN_ON,
+        criteria.STONE,
+        criteria.EMPTIES,
+        criteria.PAVEMENT_SOURCES,
+        criteria.SURFACE,
+    ),
     PracticeKind.UNDERGROUND: (criteria.BURIED_CAPACITY, criteria.EMPTIES, criteria.ACCESS),
     PracticeKind.SEPARATOR: (criteria.SCOUR, criteria.ACCESS),
     PracticeKind.SWALE: (
-        *(criteria.VELOCITY, criteria.FLOW_DEPTH, criteria.SWALE_CAPACITY, criteria.SWALE_SIDES, criteria.GRADE),
+        *(
+            criteria.VELOCITY,
+            criteria.FLOW_DEPTH,
+            criteria.SWALE_CAPACITY,
+            criteria.SWALE_SIDES,
+            criteria.GRADE,
+        ),
         *(criteria.SWALE_LAND, criteria.SWALE_PONDING, criteria.SWALE_RATE),
     ),
 }

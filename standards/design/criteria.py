@@ -153,7 +153,9 @@ BASIN_WIDTH = Criterion(
     "Check its width, which decides whether it is designed as a basin or as a trench.",
     measures.wide_enough,
 )
-TRENCH_WIDTH = replace(BASIN_WIDTH, asks="at most {basin_width}, or it is a basin", measure=measures.narrow_enough)
+TRENCH_WIDTH = replace(
+    BASIN_WIDTH, asks="at most {basin_width}, or it is a basin", measure=measures.narrow_enough
+)
 HILLSIDE = Criterion(
     "hillside",
     "Slopes below it",
@@ -209,7 +211,9 @@ SWALE_CAPACITY = Criterion(
     "Enlarge it to carry its design storm, or show where the overflow goes safely.",
     measures.swale_capacity,
 )
-BURIED_CAPACITY = replace(SWALE_CAPACITY, asks="the 100-year level below its top", measure=measures.holds_the_flood)
+BURIED_CAPACITY = replace(
+    SWALE_CAPACITY, asks="the 100-year level below its top", measure=measures.holds_the_flood
+)
 SWALE_SIDES = replace(SIDE_SLOPES, asks="no steeper than {swale_side}", measure=measures.swale_sides)
 GRADE = Criterion(
     "grade",

@@ -58,7 +58,9 @@ def freeboard(shape: Shape, least: Limit) -> Measured:
 
 def holds_the_flood(shape: Shape) -> Measured:
     level = round(shape.level_in(FLOOD_STORM), 2)
-    return Measured(level <= float(shape.top), f"a level of {_feet(level)}, and its top at {_feet(shape.top)}")
+    return Measured(
+        level <= float(shape.top), f"a level of {_feet(level)}, and its top at {_feet(shape.top)}"
+    )
 
 
 def spillway_first_use(shape: Shape) -> Measured:
@@ -74,7 +76,9 @@ def pool_depth(shape: Shape, least: Limit) -> Measured:
     if not shape.pool_cf:
         return Measured(False, "no water is held below its lowest outlet")
     area_sf = known(shape.area_at(shape.pool_level) or None, "its area at the pool's level")
-    return at_least(shape.pool_cf / area_sf, least, f", from {shape.pool_cf:,.0f} cu ft over {area_sf:,.0f} sq ft")
+    return at_least(
+        shape.pool_cf / area_sf, least, f", from {shape.pool_cf:,.0f} cu ft over {area_sf:,.0f} sq ft"
+    )
 
 
 def pool_area(shape: Shape, factor: Limit, new: Limit, redevelopment: Limit) -> Measured:
@@ -138,7 +142,9 @@ def ponding_depth(shape: Shape, most: Limit) -> Measured:
 
 
 def _soaks_in_the_model(shape: Shape) -> bool:
-    return bool(shape.practice.pond) and any(outlet.type is OutletType.EXFILTRATION for outlet in shape.outlets)
+    return bool(shape.practice.pond) and any(
+        outlet.type is OutletType.EXFILTRATION for outlet in shape.outlets
+    )
 
 
 def drawdown(shape: Shape, most: Limit) -> Measured:
@@ -245,7 +251,9 @@ def swale_depth(shape: Shape, most: Limit) -> Measured:
 def swale_capacity(shape: Shape) -> Measured:
     depth = rounded(_channel_flow(shape, OUTLET_STORM)[0], 2, ROUND_CEILING)
     banks = known(shape.reach.depth_ft, "its depth")
-    return Measured(depth <= banks, f"a flow {figure(depth, 'ft')} deep, in a swale {figure(banks, 'ft')} deep")
+    return Measured(
+        depth <= banks, f"a flow {figure(depth, 'ft')} deep, in a swale {figure(banks, 'ft')} deep"
+    )
 
 
 def swale_sides(shape: Shape, least: Limit) -> Measured:

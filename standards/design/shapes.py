@@ -19,6 +19,7 @@ from standards.hydrology.storage import Storage
 from standards.outlets import Outlet
 from standards.plan import InfiltrationDevice, Plan
 from standards.practices import PlannedPractice
+from standards.soaking import opening_levels
 from standards.storage import PondStage, Volume
 
 
@@ -51,7 +52,9 @@ class Site:
             found = set(self._feeders.get(waiting.pop(), ())) - above
             above |= found
             waiting += found
-        land = [area for area in self.plan.subcatchments or [] if area.stage is Stage.POST and area.name in above]
+        land = [
+            area for area in self.plan.subcatchments or [] if area.stage is Stage.POST and area.name in above
+        ]
         if not land:
             raise Unknown("which land drains to it")
         if not all(area.covers and None not in [cover.acres for cover in area.covers] for area in land):
@@ -113,34 +116,29 @@ class Shape:
 
     @cached_property
     def openings(self) -> list[Decimal]:
-        """Return each level at which open water starts to leave, lowest first.
-
-        An outlet that others flow through is no opening, and holds those back to its own invert.
-        """
-        named = {outlet.name: outlet for outlet in self.outlets if outlet.name}
-        carriers = {outlet.through for outlet in self.outlets if outlet.through}
-        levels = []
-        for outlet in self.outlets:
-            if outlet.type is not OutletType.EXFILTRATION and outlet.name not in carriers:
-                level = _invert(outlet)
-                while outlet.through in named:
-                    outlet = named[outlet.through]
-                    level = max(level, _invert(outlet))
-                levels.append(level)
-        return sorted(levels)
+        """Return each level at which open water starts to leave, lowest first."""
+        return known(opening_levels(self.pond), "its outlets, with the invert of each")
 
     @property
     def spillway(self) -> Decimal:
         """Return the crest of its spillway, which is its highest outlet if that is a free weir."""
         weirs = (OutletType.WEIR, OutletType.V_NOTCH)
-        crests = [_invert(outlet) for outlet in self.outlets if outlet.type in weirs and not outlet.through]
-        if not crests or max(crests) < self.openings[-1] or max(crests) == self.openings[0]:
+        crests = [
+            known(outlet.invert_ft, "the invert of its weir")
+            for outlet in self.outlets
+            if outlet.type in weirs and not outlet.through
+        ]
+        if (
+            not (crests and self.openings)
+            or max(crests) < self.openings[-1]
+            or max(crests) == self.openings[0]
+        ):
             raise CannotCompute("The plan data shows no weir above its other outlets.")
         return max(crests)
 
     def area_at(self, level: Decimal) -> float:
         depth = max(float(level - self.storage.bottom), 1e-6)
-        return float(self.storage.area(np.array([depth]), SoakedArea.SURFACE)[0])
+        return round(float(self.storage.area(np.array([depth]), SoakedArea.SURFACE)[0]), 1)
 
     @property
     def pool_level(self) -> Decimal:
@@ -199,7 +197,9 @@ class Shape:
         if high <= low:
             return 0
         depths = np.concatenate([[low], table.depths[(table.depths > low) & (table.depths < high)], [high]])
-        stored, outflow = (np.interp(depths, table.depths, series) for series in (table.storage, table.outflow))
+        stored, outflow = (
+            np.interp(depths, table.depths, series) for series in (table.storage, table.outflow)
+        )
         if outflow.min() <= 0:
             return inf
         return float((np.diff(stored) / ((outflow[1:] + outflow[:-1]) / 2)).sum()) / 3600
@@ -233,11 +233,3 @@ def _is_open(volume: Volume, stage: PondStage) -> bool:
 
 def _open_slices(volume: Volume) -> list[tuple[PondStage, PondStage]]:
     return [(low, high) for low, high in pairwise(volume.stages or []) if _is_open(volume, high)]
-
-
-def _invert(outlet: Outlet) -> Decimal:
-    if outlet.type is not OutletType.RATING:
-        return known(outlet.invert_ft, "the invert of each outlet")
-    points = known(outlet.points or None, "the points of its rating table")
-    dry = [point for point in points if point.flow_cfs == 0]
-    return known((dry[-1] if dry else points[0]).elevation_ft, "each elevation of its rating table")

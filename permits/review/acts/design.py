@@ -68,7 +68,9 @@ def answer_design(
         said.append(f"{line.title}. {answer.get_answer_display()}{where}. {tick.note}".strip())
     if not said:
         raise Refused("There is nothing new to save. Choose an answer, or change one.")
-    ctx.record("\n".join([f"{counted(len(said), 'design check')} answered.", *said]), audience=Audience.OFFICE)
+    ctx.record(
+        "\n".join([f"{counted(len(said), 'design check')} answered.", *said]), audience=Audience.OFFICE
+    )
 
 
 @act(
@@ -107,5 +109,6 @@ def comment_on_design(ctx: ActContext, application: Application, *, item: str) -
         **place_on(line.sheet, "", []) if answer and line.sheet else {},
     )
     ctx.record(
-        f"Comment {comment.number} was added. It has not been sent.\n{comment.in_full}", audience=Audience.OFFICE
+        f"Comment {comment.number} was added. It has not been sent.\n{comment.in_full}",
+        audience=Audience.OFFICE,
     )

@@ -12,11 +12,11 @@ from permits.plans.hydrology.report import report
 from permits.review import checklist
 from permits.review.acts.comments import files_of_unsent_comments, refuse_if_sent_again, send_comments
 from permits.review.acts.findings import ENGINEER, REVIEW_CITATION, review_page
+from permits.review.design import design_review
 from permits.review.findings import claims_in_doubt, count_verdicts, reviewed_findings
 from permits.review.forms.findings import MemorandumForm
-from permits.review.queries import unchanged_plan, visible_comments
-from permits.review.design import design_review
 from permits.review.limits import limits_for
+from permits.review.queries import unchanged_plan, visible_comments
 from standards.design.state.comparison import compare_with_the_state
 from standards.validation import validate_plan
 
@@ -65,7 +65,10 @@ def write_memorandum(
         "design": design_review(application),
         "state": plan.data
         and compare_with_the_state(
-            validate_plan(plan.data), run.hydrology if run else None, application.case.edition, limits_for(application)
+            validate_plan(plan.data),
+            run.hydrology if run else None,
+            application.case.edition,
+            limits_for(application),
         ),
         "most_practices": MOST_PRACTICES_PRINTED,
         "comments": comments,

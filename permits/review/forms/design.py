@@ -50,7 +50,9 @@ class DesignForm(VersionForm):
         self.fields["checks_shown"] = forms.CharField(widget=forms.HiddenInput, required=False)
         self.initial["checks_shown"] = digest_of([line.item for line in self.lines])
         if self.sheets:
-            self.fields["sheet"] = self._sheet_field("Sheet that shows this practice", "Choose for each check")
+            self.fields["sheet"] = self._sheet_field(
+                "Sheet that shows this practice", "Choose for each check"
+            )
         for line in self.lines:
             self._add_fields(line)
 
@@ -64,7 +66,9 @@ class DesignForm(VersionForm):
 
     def _add_fields(self, line: DesignLine) -> None:
         check, name, title = line.check, line.check.criterion.name, line.check.criterion.title
-        hint = f"Look for {check.required}." + (f" The plan data shows {check.provided}." if check.provided else "")
+        hint = f"Look for {check.required}." + (
+            f" The plan data shows {check.provided}." if check.provided else ""
+        )
         if old := line.outdated:
             hint += (
                 f" For version {old.version.number} you answered “{old.get_answer_display()}”, but it has "
@@ -72,14 +76,18 @@ class DesignForm(VersionForm):
             )
         self.fields[name] = radios(title, ChecklistAnswer.Answer.choices, required=False, help_text=hint)
         if self.sheets:
-            self.fields[f"{name}_sheet"] = self._sheet_field(f"Sheet for {title.lower()}", "The practice's sheet")
+            self.fields[f"{name}_sheet"] = self._sheet_field(
+                f"Sheet for {title.lower()}", "The practice's sheet"
+            )
             self.initial[f"{name}_sheet"] = line.sheet.key if line.sheet else ""
         self.fields[f"{name}_note"] = ProseField(f"Note on {title.lower()}", rows=1, required=False)
         if line.answer:
             self.initial |= {name: line.answer.answer, f"{name}_note": line.answer.note}
 
     def checks(self) -> list[list[forms.BoundField]]:
-        names = ([f"{line.check.criterion.name}{end}" for end in ("", "_sheet", "_note")] for line in self.lines)
+        names = (
+            [f"{line.check.criterion.name}{end}" for end in ("", "_sheet", "_note")] for line in self.lines
+        )
         return [[self[name] for name in group if name in self.fields] for group in names]
 
     def _tick(self, line: DesignLine) -> Tick | None:
@@ -98,7 +106,9 @@ class DesignForm(VersionForm):
             return Tick(answer, note)
         document = chosen.on.document
         try:
-            return Tick(answer, note, DocumentSheet(document, SheetSet(document).drawn(chosen.on.sheet.number)))
+            return Tick(
+                answer, note, DocumentSheet(document, SheetSet(document).drawn(chosen.on.sheet.number))
+            )
         except Unreadable as why:
             self.add_error(f"{name}_sheet", str(why))
             return None

@@ -41,7 +41,9 @@ def confirm_limits(by: User, form: BaseLimitsForm) -> str:
 @allow(*OFFICE)
 def all_limits(request: SignedInRequest) -> HttpResponse:
     limits = design_limits().values()
-    groups = [(key, title, [limit for limit in limits if limit.group == key]) for key, title in GROUPS.items()]
+    groups = [
+        (key, title, [limit for limit in limits if limit.group == key]) for key, title in GROUPS.items()
+    ]
     context = {"groups": groups, "unconfirmed": sum(not limit.confirmed for limit in limits)}
     return render(request, "permits/review/design/limits.html", context)
 

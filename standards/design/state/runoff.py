@@ -14,6 +14,7 @@ from standards.drainage import DischargePoint, Subcatchment
 from standards.findings import figure, listed
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
 from standards.plan import Plan
+from standards.practices import devices_of
 from standards.rules.land import acres_of, covers_of, impervious_acres, subcatchments_of
 from standards.rules.unknowns import ZERO
 
@@ -46,7 +47,9 @@ def _shares(claimed: Decimal | None, estimated: float | None) -> tuple[list[Deci
     """Return the percentages that are known, and the same in words."""
     sources = (("as claimed", claimed), ("by the portal's estimate", estimated))
     shares = {words: rounded(share, 1, ROUND_FLOOR) for words, share in sources if share is not None}
-    return list(shares.values()), ", and ".join(f"{figure(pct, '%')} {words}" for words, pct in shares.items())
+    return list(shares.values()), ", and ".join(
+        f"{figure(pct, '%')} {words}" for words, pct in shares.items()
+    )
 
 
 def _first_few(parts: list[str]) -> str:
@@ -89,7 +92,9 @@ def solids(site: Site, edition: Edition, limits: Limits) -> StateTest:
 def _peaks(site: Site, point: DischargePoint, storm: str) -> tuple[bool | None, str]:
     """Compare one point's peaks in one storm: the portal's, or else those that are claimed."""
     results = [site.hydrology.at(point.name, stage, storm) if site.hydrology else None for stage in Stage]
-    peaks: list[Decimal | None] = [Decimal(f"{result.peak_cfs:.2f}") if result else None for result in results]
+    peaks: list[Decimal | None] = [
+        Decimal(f"{result.peak_cfs:.2f}") if result else None for result in results
+    ]
     basis = "recomputed"
     if None in peaks:
         peaks, basis = [point.claim(stage, storm).peak_cfs for stage in Stage], "as claimed"
@@ -119,7 +124,9 @@ def peak_flow(site: Site, edition: Edition, limits: Limits) -> StateTest:
     words = _first_few([text for _, text in sorted(compared, key=lambda row: bool(row[0])) if text])
     unknown = [f"{storm}-year" for storm, rows in by_storm.items() if not rows or (None, "") in rows]
     lacking = f"The plan data has no {listed(unknown, 'or')} peaks to compare" if unknown else ""
-    margins = [Decimal((storm in PEAK_STORMS) - (storm in edition.storms)) for storm in PEAK_STORMS + edition.storms]
+    margins = [
+        Decimal((storm in PEAK_STORMS) - (storm in edition.storms)) for storm in PEAK_STORMS + edition.storms
+    ]
     provided = ". ".join(filter(None, [words, lacking]))
     outcome = outcome_of(is_within for is_within, _ in compared)
     return StateTest(*title, asks(PEAK_STORMS), Stricter.of(margins), (infill,), provided, outcome)
@@ -129,7 +136,9 @@ def curve_numbers(site: Site, edition: Edition, limits: Limits) -> StateTest | N
     """Compare the ceilings for the covers that this site had. They bear only on the peak flow test."""
     if _is_exempt_from_peaks(site.plan, limits["state_infill"]):
         return None
-    covers = [cover for cover in covers_of(_own_land(site.plan, Stage.PRE)) if cover.cover not in UNLIMITED_COVERS]
+    covers = [
+        cover for cover in covers_of(_own_land(site.plan, Stage.PRE)) if cover.cover not in UNLIMITED_COVERS
+    ]
     results: list[bool | None] = []
     used: dict[tuple[CoverType, SoilGroup], Decimal] = {}
     for cover in covers:
@@ -167,7 +176,7 @@ def _tiers(impervious_pct: Decimal | None, limits: Limits) -> list[Limit]:
 
 def _way_out(plan: Plan, cap: Limit, slow: Limit) -> str:
     """Say why a site that keeps too little might satisfy NR 151 all the same."""
-    devices, acres = plan.infiltration_devices or [], plan.site.acres
+    devices, acres = devices_of(plan) or [], plan.site.acres
     area_sf = sum((device.area_sf or ZERO for device in devices), ZERO)
     if acres and (share := 100 * area_sf / (acres * Decimal(SQ_FT_AN_ACRE))) >= cap.figure:
         covered = figure(rounded(share, 1, ROUND_FLOOR), "%")
@@ -204,12 +213,18 @@ def infiltration(site: Site, edition: Edition, limits: Limits) -> StateTest:
     annual, year = plan.infiltration.annual, site.hydrology and site.hydrology.average_year
     claimed = 100 * annual.post_cf / annual.pre_cf if annual.pre_cf and annual.post_cf is not None else None
     shares, provided = _shares(claimed, year.kept_pct if year else None)
-    outcome = outcome_of(share >= most.figure or (None if share >= least.figure else False) for share in shares)
+    outcome = outcome_of(
+        share >= most.figure or (None if share >= least.figure else False) for share in shares
+    )
     cap, slow = limits["state_cap_low" if len(tiers) == 1 else "state_cap_other"], limits["state_slow_soil"]
     if shares and outcome is not Outcome.WITHIN and (way_out := _way_out(plan, cap, slow)):
         outcome, provided = Outcome.UNKNOWN, f"{provided}. {way_out}"
     # With no test by one storm, NR 151 is the stricter even at the same share.
     asks_as_much = {tier.figure >= yearly for tier in tiers for yearly, _ in by_use.values()}
-    stricter = Stricter.STATE if all(asks_as_much) else Stricter.UNKNOWN if any(asks_as_much) else Stricter.EACH
+    stricter = (
+        Stricter.STATE if all(asks_as_much) else Stricter.UNKNOWN if any(asks_as_much) else Stricter.EACH
+    )
     used = (*tiers, limits["state_low_share"], limits["state_moderate_share"], cap, slow)
-    return StateTest(*title, f"{state}. One storm's runoff is no alternative", stricter, used, provided, outcome)
+    return StateTest(
+        *title, f"{state}. One storm's runoff is no alternative", stricter, used, provided, outcome
+    )

@@ -11,6 +11,7 @@ from standards.design.limits import Limits
 from standards.design.state.base import StateTest, Stricter, outcome_of
 from standards.findings import figure
 from standards.plan import Plan, ProtectiveArea
+from standards.practices import devices_of
 from standards.rules.protective_areas import protected_kinds, widths_ft
 from standards.rules.unknowns import INFINITY, ZERO
 
@@ -29,7 +30,7 @@ STATE_WIDTHS = {
 
 
 def wells(plan: Plan, edition: Edition, limits: Limits) -> StateTest | None:
-    if not (devices := plan.infiltration_devices):
+    if not (devices := devices_of(plan)):
         return None
     limit = limits["state_well"]
     near = [well for device in devices for well in device.wells or [] if well.kind is not WellKind.PRIVATE]
@@ -43,7 +44,9 @@ def wells(plan: Plan, edition: Edition, limits: Limits) -> StateTest | None:
     return StateTest(
         "Infiltration near a community well",
         "NR 151.124",
-        f"More than {figure(chapter_ft, 'ft')}, on a business site" if chapter_ft else "Nothing of a residential site",
+        f"More than {figure(chapter_ft, 'ft')}, on a business site"
+        if chapter_ft
+        else "Nothing of a residential site",
         f"More than {limit}",
         Stricter.of([limit.figure - chapter_ft]) if plan.site.land_use else Stricter.UNKNOWN,
         (limit,),

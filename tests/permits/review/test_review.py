@@ -246,7 +246,8 @@ def test_search_ignores_accents(new_draft, as_):
 
 def test_every_checklist_clause_is_asked_and_a_shortfall_bars_approval(story, as_):
     page = text_of(as_("engineer").get(act_url(story, "answer_checklist")))
-    assert [name for name, clause in CLAUSES.items() if fill(clause.asks, FIRST_EDITION) not in page] == []
+    unasked = [name for name, clause in CLAUSES.items() if fill(clause.asks, FIRST_EDITION) not in page]
+    assert unasked == ["technical_standards"]  # the design review takes its place
     answer_checklist(
         story.application, story.engineer, version=1, answers=dict.fromkeys(CLAUSES, ("short", "Not shown."))
     )
