@@ -260,7 +260,7 @@ def test_only_the_engineer_confirms_limits_and_that_finishes_the_set_up(as_, api
 
 
 def test_the_wording_starts_with_the_comments_and_staffs_edits_are_used(drawn, as_):
-    add_wording = import_module("permits.migrations.0037_design_wording").add_wording
+    add_wording = import_module("permits.migrations.0039_design_wording").add_wording
     add_wording(apps, None)
     assert set(Wording.objects.values_list("text", flat=True)) == set(COMMENTS.values())
     saved = Wording.objects.get(design_check="pool_depth")

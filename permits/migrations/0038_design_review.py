@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('cases', '0028_editions'),
-        ('permits', '0035_editions'),
+        ('permits', '0037_drop_fee_rates'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

@@ -20,6 +20,6 @@ def remove_wording(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("permits", "0036_design_review"), ("village", "0007_design_review")]
+    dependencies = [("permits", "0038_design_review"), ("village", "0007_design_review")]
 
     operations = [migrations.RunPython(add_wording, remove_wording)]
