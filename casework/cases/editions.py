@@ -9,8 +9,7 @@ from django.db.models import Q
 from casework.acts.context import ActContext
 from casework.cases.kinds import KINDS
 from casework.cases.models import Audience, Case, Event
-from casework.editions.history import coming, differences, edition_named, key_on
-from casework.editions.models import Amendment
+from casework.editions.history import coming, differences, edition_named, key_on, todays_edition
 from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties
 from casework.localtime import today
@@ -51,7 +50,7 @@ def changes_on(effective_on: date) -> list[Change]:
 
 def edition_for(case: Case | None) -> Edition:
     """Return the case's edition, or today's where there is no case."""
-    return case.edition if case else edition_named(key_on(today()))
+    return case.edition if case else todays_edition()
 
 
 def keep_edition(ctx: ActContext, deciding_day: date | None) -> None:
@@ -68,23 +67,26 @@ def keep_edition(ctx: ActContext, deciding_day: date | None) -> None:
     case.edition_day, case.edition_key = deciding_day, key
     case.save(update_fields=["edition_day", "edition_key"])
     if was_day or deciding_day:
-        _record_move(ctx, changes_between(in_use, key), asks=was_day is not None)
+        _record_move(ctx, changes_between(in_use, key), had_an_edition=was_day is not None)
     elif changes := changes_between(was_key, key):
         _tell(
             ctx, "The rules have changed", "The Chapter was amended. This application now follows:", changes
         )
 
 
-def _record_move(ctx: ActContext, changes: list[Change], *, asks: bool) -> None:
-    """Record that the case's dates put it under another edition. `asks` has the actor confirm that."""
+def _record_move(ctx: ActContext, changes: list[Change], *, had_an_edition: bool) -> None:
+    """Record that the case's dates put it under another edition. If it had one, the actor confirms the move
+    and the parties hear what it changes."""
     if not changes:
         return
     deciding_day = ctx.case.edition_day
     stood = f"as it stood on {day(deciding_day)}" if deciding_day else "as it stands today"
     text = f"This application is now judged and timed by the Chapter {stood}."
-    ctx.record(text, citation="15-8-8(c)(2)")
-    if asks:
+    if had_an_edition:
         ctx.effects.append(" ".join([text, *map(str, changes)]))
+        _tell(ctx, "Other rules apply to your application", text, changes)
+    else:
+        ctx.record(text)
 
 
 def _tell(ctx: ActContext, subject: str, opening: str, changes: Iterable[Change], **data: str) -> None:
@@ -99,11 +101,8 @@ def awaits_its_edition(case: Case) -> bool:
 
 def days_of_change() -> list[date]:
     """Return the days on which the rules will change before a draft of today is likely to be complete."""
-    return sorted({amendment.effective_on for amendment in _coming()})
-
-
-def _coming() -> list[Amendment]:
-    return coming(today() + LIKELY_COMPLETE_WITHIN)
+    days = {amendment.effective_on for amendment in coming(today() + LIKELY_COMPLETE_WITHIN)}
+    return sorted(filter(changes_on, days))
 
 
 def what_it_means(effective_on: date) -> str:
@@ -119,8 +118,8 @@ def cases_to_tell() -> list[int]:
     for kind in KINDS.values():
         awaiting |= Q(kind=kind.name, state__in=kind.before_its_edition)
     has_not_heard = ~Q(edition_key=key_on(today()))
-    for amendment in _coming():
-        told = Event.objects.filter(case__edition_day=None, name=FORETOLD, data__amendment=amendment.code)
+    for on in days_of_change():
+        told = Event.objects.filter(case__edition_day=None, name=FORETOLD, data__edition=key_on(on))
         has_not_heard |= ~Q(pk__in=told.values("case"))
     return list(Case.objects.filter(awaiting, has_not_heard, edition_day=None).values_list("pk", flat=True))
 
@@ -130,8 +129,7 @@ def tell_of_changes(case: Case) -> None:
     if not awaits_its_edition(case):
         return
     keep_edition(ActContext(case, "rules_changed"), None)
-    for amendment in _coming():
-        if not case.events.filter(name=FORETOLD, data__amendment=amendment.code).exists():
-            on = amendment.effective_on
+    for on in days_of_change():
+        if not case.events.filter(name=FORETOLD, data__edition=key_on(on)).exists():
             ctx = ActContext(case, FORETOLD)
-            _tell(ctx, "The rules will change", what_it_means(on), changes_on(on), amendment=amendment.code)
+            _tell(ctx, "The rules will change", what_it_means(on), changes_on(on), edition=key_on(on))

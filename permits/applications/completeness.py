@@ -13,8 +13,9 @@ from casework.words import day
 from permits.applications.models import Application, State
 from permits.applications.state_machine import CORRECTABLE, DECIDED, IN_REVIEW, STATE_MACHINE
 from permits.decisions.deadlines.review import decision_due_on
-from permits.decisions.deemed import flag_if_late, void_deemed_approval
+from permits.decisions.deemed import flag_if_late, missed_deadline, void_deemed_approval
 from permits.decisions.periods import match_answers, review_period
+from permits.decisions.permit import recount_permit
 from permits.fees.calculation import paid_in_full_on
 
 # The parts that can arrive after the form, other than the fee.
@@ -48,9 +49,12 @@ def recompute_state(ctx: ActContext, application: Application, reason: str = "")
         application.save(update_fields=["complete_on"])
     decision = None if complete_on else application.decision
     # A deemed approval cannot outlast the completeness that it rested on.
+    had_key = ctx.case.edition_key
     keep_edition(ctx, decision.decided_on if decision and not decision.deemed else complete_on)
     match_answers(application)
     if application.state in DECIDED:
+        if ctx.case.edition_key != had_key and application.permit:
+            recount_permit(ctx, application.permit)
         flag_if_late(ctx, application)
         return
     if application.state == State.DEEMED_APPROVED:
@@ -58,6 +62,8 @@ def recompute_state(ctx: ActContext, application: Application, reason: str = "")
         deemed_on = application.decisions.filter(voided_on=None).latest("id").decided_on
         if start and start.last_day + DAY == deemed_on:
             return
+        if not reason and missed_deadline(application).period != ctx.case.edition.review:
+            reason = "The application is timed by another edition of the Chapter."
         reason = reason or "The dates on the record have changed."
         void_deemed_approval(ctx, application, reason, replaced=bool(start and start.last_day < ctx.today))
     if complete_on and application.state == State.INCOMPLETE:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from casework.editions.history import adopted, amendments_in, edition_of
+from casework.editions.history import adopted, amendments_in
 from casework.editions.links import ShownEdition
 from casework.editions.models import Amendment
 from ordinance.edition import FIGURES, Edition
@@ -48,11 +48,14 @@ def stated(names: list[str], edition: Edition) -> list[Stated]:
 
 def amendments_on(citation: str, shown: ShownEdition) -> list[Bearing]:
     """Return the amendments that bear on a citation, in the order of their effect, those to come included."""
-    names, in_edition, every_one = names_under(citation), amendments_in(shown.key), adopted()
+    names, in_edition = names_under(citation), amendments_in(shown.key)
     bearing = []
-    for position, amendment in enumerate(every_one, 1):
-        changed = [name for name in names if name in amendment.figures]
-        if changed or not citation:
-            figures = stated(changed, edition_of(every_one[:position]))
+    for amendment in adopted():
+        changed = [FIGURES[name] for name in names if name in amendment.figures]
+        figures = [
+            Stated(figure.description, figure.in_words(figure.parse(amendment.figures[figure.name])))
+            for figure in changed
+        ]
+        if figures or not citation:
             bearing.append(Bearing(amendment, figures, applies=amendment in in_edition))
     return bearing

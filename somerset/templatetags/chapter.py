@@ -11,4 +11,5 @@ register = template.Library()
 @register.simple_tag
 def plain_words(citation: str, case: Case) -> str:
     """Return what a citation covers, with the numbers of this case's edition."""
-    return " ".join(f"{paragraph.words.rstrip('.')}." for paragraph in paragraphs_under(citation))
+    covered = paragraphs_under(citation, case.edition)
+    return " ".join(f"{paragraph.words.rstrip('.')}." for paragraph in covered)

@@ -22,12 +22,14 @@ from casework.letters.issuing import pdf_of
 from casework.letters.models import Letter
 from enforcement.acts.reversals import reverse_cost
 from enforcement.models import Violation
+from ordinance.edition import FIRST_EDITION
 from permits.applications.models import Application
 from permits.fees import ledger
 from permits.guarantees.ledger import drawable
 from somerset.backups import kept_models, writing
 from somerset.demo.dispute_story import AppealStory, ViolationStory
 from somerset.demo.site_story import sample_photograph
+from tests.amending import amend
 from tests.support import ROOT, text_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -132,6 +134,9 @@ def test_the_released_database_changes_only_where_it_was_wrong_and_says_so(at, m
     told = Event.objects.filter(name="upgrade", text__contains="compared this case with its facts")
     assert set(told.values_list("case__number", flat=True)) == {"SW-2026-0001", "V-2026-0001", "A-2026-0001"}
     assert "is whole" in run("verify_record")
+    amend("2026-01-01", review=1)  # entered late, so it moves no case
+    assert {row.case.edition for row in Application.objects.all()} == {FIRST_EDITION}
+    assert all(appeal.case.judged_with == appeal.source for appeal in Appeal.objects.all())
 
 
 def test_every_migration_can_be_undone():
