@@ -65,7 +65,7 @@ def _village_deadline(appeal: Appeal) -> Due:
 def _last_day(appeal: Appeal, due: Due) -> date:
     """Return the last day of a deadline that is due. One that is already running keeps its day."""
     running = due.clock.open_on(appeal.case)
-    if running and due.is_kept_by(running):
+    if running and due.is_kept_by(running, appeal.case):
         return running.due_on
     return due.due_on or (due.since or today()) + (due.days or 0) * DAY
 
