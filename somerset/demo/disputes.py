@@ -15,9 +15,9 @@ from enforcement.acts.tax_roll import record_board_action
 from permits.decisions.acts.decisions import disapprove
 from permits.review.findings import open_points
 from somerset.demo.dispute_story import ADDRESS, AppealStory, ViolationStory, complain, post_letters
-from somerset.demo.land import number_of
+from somerset.demo.land import number_of, site_on
 from somerset.demo.site_story import SiteStory, sample_photograph
-from somerset.demo.story import People, Steps, site
+from somerset.demo.story import People, Steps
 
 NO_PETROLEUM_CONTROLS = {"site.fueling_or_vehicle_maintenance": True, "measures.petroleum_controls": False}
 
@@ -49,8 +49,8 @@ def complaints(people: People) -> Steps:
     )
     yield 1
     complain(
-        "Sample Creek at the bridge",
-        "Muddy water is running into the creek.",
+        "171 Sample Spring Street",
+        "Muddy water is running into Sample Creek at the bridge.",
         name="Sample Neighbor",
         photographs=[sample_photograph()],
     )
@@ -113,7 +113,7 @@ def order_lacking_a_step(people: People) -> Steps:
 def _permitted(people: People, ago: int, title: str, lot: int) -> Generator[int, None, ViolationStory]:
     """Play a project to its permit and then a notice of violation, and return the violation's story."""
     yield ago
-    details = site(title, f"{lot} Sample Park Drive", "6", lot, "A building and its parking")
+    details = site_on(lot, title, "A building and its parking")
     story = SiteStory.start(people, details).meet().fill_in().file().pay().permit()
     yield ago - 10
     violation_story = ViolationStory(
@@ -157,7 +157,7 @@ def suspended(people: People) -> Steps:
 
 def variance(people: People) -> Steps:
     yield 80
-    details = site("Sample bus garage", "44 Sample Park Drive", "6", 44, "A garage for school buses")
+    details = site_on(44, "Sample bus garage", "A garage for school buses")
     story = SiteStory.start(people, details).meet().fill_in(NO_PETROLEUM_CONTROLS).file().pay()
     disapprove(story.application, story.inspector, version=1, points=open_points(story.application))
     appeal = AppealStory(people, story.post_letters().application.case, "variance").set_hearing(

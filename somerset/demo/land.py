@@ -1,4 +1,4 @@
-"""A sample map: blocks of parcels around the middle of the Village, and a wetland. None of it is real."""
+"""The sample town as the county's map files, and the places of the demo's cases in it. None of it is real."""
 
 import json
 from decimal import Decimal
@@ -11,27 +11,16 @@ from casework.documents.uploads import store
 from maps.distances import FEET_A_DEGREE, VILLAGE, Place
 from permits.land.forms import PARCEL_COLUMNS
 from permits.land.loading import load_layer
+from permits.land.shapes import to_geojson
+from somerset.demo.story import site
+from somerset.demo.town.layout import PLOTS
+from somerset.demo.town.platting import ACRE, the_town
 
-LOT_FT, ROAD_FT, ACROSS, LOTS = (600, 435.6), 66, 12, 144
 
-
-def _in_degrees(east_ft: float, north_ft: float) -> Place:
+def in_degrees(east_ft: float, north_ft: float) -> Place:
     return round(VILLAGE[0] + east_ft / FEET_A_DEGREE[0], 6), round(
         VILLAGE[1] + north_ft / FEET_A_DEGREE[1], 6
     )
-
-
-def within(lot: int, across: float, up: float) -> Place:
-    """Return a point in a lot, by shares of its width and depth. Lots with near numbers lie apart."""
-    row, column = divmod(lot * 29 % LOTS, ACROSS)
-    east = (column - ACROSS / 2 + across) * LOT_FT[0] + column // 3 * ROAD_FT
-    return _in_degrees(east, (row - LOTS / ACROSS / 2 + up) * LOT_FT[1] + row // 2 * ROAD_FT)
-
-
-def place_in(lot: int, across: float = 0.5, up: float = 0.5) -> dict[str, Any]:
-    """Return a point in a lot, as the latitude and longitude that acts take."""
-    longitude, latitude = within(lot, across, up)
-    return {"latitude": Decimal(str(latitude)), "longitude": Decimal(str(longitude))}
 
 
 def number_of(lot: int) -> str:
@@ -39,26 +28,23 @@ def number_of(lot: int) -> str:
     return f"181-9{lot:03}-00-000"
 
 
-def outline(lot: int, west: float = 0, south: float = 0, east: float = 1, north: float = 1) -> list[Place]:
-    """Return the corners of a lot, or of the part between these shares of its width and depth."""
-    return [within(lot, *corner) for corner in ((west, south), (east, south), (east, north), (west, north))]
+def site_on(lot: int, title: str, description: str) -> dict[str, Any]:
+    """Return the details of a project on one of the town's plots."""
+    return site(title, PLOTS[lot].address, PLOTS[lot].acres, lot, description)
 
 
-def feature(corners: list[Place], **properties: object) -> dict[str, Any]:
-    shape = {"type": "Polygon", "coordinates": [[*corners, corners[0]]]}
-    return {"type": "Feature", "geometry": shape, "properties": properties}
+def place_of(pond: Any) -> dict[str, Any]:
+    """Return a pond's middle, as the latitude and longitude that acts take."""
+    longitude, latitude = in_degrees(*pond.centroid.coords[0])
+    return {"latitude": Decimal(str(latitude)), "longitude": Decimal(str(longitude))}
 
 
-def parcel(lot: int, **changes: object) -> dict[str, Any]:
-    """Return a lot as a GeoJSON feature of the county's file."""
-    usual = {
-        "PARCELID": number_of(lot).replace("-", ""),
-        "OWNERNME1": f"SAMPLE OWNER {lot}",
-        "PSTLADRESS": f"PO BOX {lot}, SOMERSET, WI 54025",
-        "SITEADRESS": f"{100 + 2 * lot} SAMPLE {('RD', 'AVE', 'ST')[lot % 3]}",
-        "GISACRES": 6.0,
-    }
-    return feature(outline(lot), **usual | changes)
+def outline_of(pond: Any) -> list[Place]:
+    return [in_degrees(*corner) for corner in pond.exterior.coords[:-1]]
+
+
+def _feature(shape: Any, **properties: object) -> dict[str, Any]:
+    return {"type": "Feature", "geometry": json.loads(to_geojson(shape)), "properties": properties}
 
 
 def load(clerk: User, kind: str, features: list[dict[str, Any]]) -> str:
@@ -82,6 +68,27 @@ def load(clerk: User, kind: str, features: list[dict[str, Any]]) -> str:
     return message
 
 
+def load_parcels(clerk: User, sold: int = 0) -> None:
+    """Load the town's lots as the county's file, in which one lot may have a new owner."""
+    features = []
+    for count, lot in enumerate(the_town().lots, 1000):
+        owner = lot.key or count
+        columns = {
+            "PARCELID": number_of(lot.key) if lot.key else f"181-{count}-00-000",
+            "OWNERNME1": "SAMPLE BUYER" if lot.key == sold else f"SAMPLE OWNER {owner}",
+            "PSTLADRESS": f"PO BOX {owner}, SOMERSET, WI 54025",
+            "SITEADRESS": lot.address.upper(),
+            "GISACRES": round(lot.shape.area / ACRE, 2),
+        }
+        features.append(_feature(lot.shape, **columns))
+    load(clerk, "parcels", features)
+
+
 def load_sample_map(clerk: User) -> None:
-    load(clerk, "parcels", [parcel(lot) for lot in range(LOTS)])
-    load(clerk, "wetlands", [feature(outline(6, 0.2, 1.092, 0.7, 1.6), NAME="sample marsh")])
+    town = the_town()
+    load_parcels(clerk)
+    streets = [_feature(line, NAME=f"Sample {street.name}") for street, line in town.streets.items()]
+    load(clerk, "streets", streets)
+    river = [_feature(shape, NAME="Sample River") for shape in (town.river, town.river_line)]
+    load(clerk, "streams", [*river, _feature(town.creek, NAME="Sample Creek")])
+    load(clerk, "wetlands", [_feature(marsh, NAME="sample marsh") for marsh in town.marshes])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from decimal import Decimal
 from functools import partial
+from itertools import accumulate
 from random import Random
 
 from casework.localtime import today
@@ -13,11 +14,12 @@ from permits.inspections.checklists import ChecklistAnswer, lines_for
 from permits.inspections.models import open_actions
 from permits.maintenance.acts.listing import open_listing, record_authority
 from permits.maintenance.models import Practice
-from somerset.demo.land import number_of, outline, place_in
+from somerset.demo.land import number_of, outline_of, place_of
 from somerset.demo.site_story import SiteStory, sample_photograph
 from somerset.demo.story import People, Steps
+from somerset.demo.town.platting import FIRST_POND_LOT, POND_LOTS, the_town
 
-FIRST_LOT, COUNT = 100, 20
+WITH_A_HISTORY = 5  # the others have only their latest inspection, since each takes time to play
 PLACES = ("Meadows", "Park", "School", "Woods", "Plaza")
 FAULTS = {
     "outlet": "Clear the debris from the outlet.",
@@ -47,35 +49,36 @@ def _inspect(people: People, listing: Application, fault: str, sediment_in: int)
 
 
 def _listed(number: int, people: People) -> Steps:
-    """Play one practice's story: its listing, and two or three inspections over five years."""
+    """Play one practice's story: its listing, and up to three inspections over five years."""
     chance, lot, kind = (
         Random(number),
-        FIRST_LOT + number,
+        FIRST_POND_LOT + number,
         list(Practice.Kind)[number % 6 if number > 5 else number % 2],
     )
     yield (ago := 1900 - 3 * number)
-    has_owner = number % 7 != 3
+    has_owner, (pond,) = number % 7 != 3, the_town().ponds_on(lot)
     listing = open_listing(
         people["clerk"],
         name=f"Sample {PLACES[number % 5]} {kind.label.lower()} {number + 1}",
         kind=kind,
-        address=f"{100 + 2 * lot} Sample {('Road', 'Avenue', 'Street')[lot % 3]}",
+        address=the_town().by_key[lot].address,
         parcels=[number_of(lot)],
         drainage_acres=Decimal(chance.randrange(2, 40)),
         year_built=chance.randrange(1988, 2005),
         owner=f"Sample owner {lot}" * has_owner,
         owner_address=f"PO Box {lot}\nSomerset, WI 54025" * has_owner,
         is_the_villages=number % 5 == 1,
-        outline=outline(lot, 0.35, 0.3, 0.65, 0.7),
-        **place_in(lot),
+        outline=outline_of(pond),
+        **place_of(pond),
     )
     if has_owner and number % 5 in (0, 2):
         record_authority(
             listing, people["clerk"], basis="earlier", document_number=f"SAMPLE-{lot}", inspection_months=24
         )
-    for visit, gap in enumerate((30, 800, chance.choice((600, 1000)))[: 3 - (number % 4 == 0)]):
-        yield (ago := ago - gap)
+    visits = list(enumerate(accumulate((30, 800, chance.choice((600, 1000)))[: 3 - (number % 4 == 0)])))
+    for visit, days_later in visits if number < WITH_A_HISTORY else visits[-1:]:
+        yield ago - days_later
         _inspect(people, listing, chance.choice([*FAULTS, *[""] * 5]), 2 + visit * (1 + number % 3))
 
 
-PONDS: list[Callable[[People], Steps]] = [partial(_listed, number) for number in range(COUNT)]
+PONDS: list[Callable[[People], Steps]] = [partial(_listed, number) for number in range(POND_LOTS)]

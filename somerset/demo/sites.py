@@ -17,8 +17,9 @@ from permits.maintenance.acts.transfers import split_parcel
 from permits.off_site.acts.charges import charge_share
 from permits.off_site.acts.treatment import approve_off_site
 from permits.off_site.models import Facility
+from somerset.demo.land import site_on
 from somerset.demo.site_story import SiteStory, sample_photograph
-from somerset.demo.story import People, Steps, sample_file, site
+from somerset.demo.story import People, Steps, sample_file
 
 
 def _permitted(
@@ -36,7 +37,7 @@ def _permitted(
 
 
 def under_construction(people: People) -> Steps:
-    details = site("Sample hotel", "900 Sample Highway", "6", 20, "A 60-room hotel")
+    details = site_on(20, "Sample hotel", "A 60-room hotel")
     story = yield from _permitted(people, 40, details, 85)
     story.begin_work(today() + 9 * DAY)
     yield 26
@@ -62,7 +63,7 @@ def under_construction(people: People) -> Steps:
 
 
 def shut_down(people: People) -> Steps:
-    details = site("Sample subdivision", "Sample Prairie Way", "6", 21, "Twelve house lots")
+    details = site_on(21, "Sample subdivision", "Twelve house lots")
     story = yield from _permitted(people, 165, details)
     story.begin_work(today() + 130 * DAY)
     split_parcel(
@@ -92,7 +93,7 @@ def shut_down(people: People) -> Steps:
 
 
 def at_sign_off(people: People) -> Steps:
-    details = site("Sample pharmacy", "75 Sample Main Street", "6", 22, "A pharmacy")
+    details = site_on(22, "Sample pharmacy", "A pharmacy")
     story = yield from _permitted(people, 30, details, 400)
     story.begin_work(today() + 9 * DAY)
     yield 16
@@ -111,7 +112,7 @@ def at_sign_off(people: People) -> Steps:
 
 
 def in_maintenance(people: People) -> Steps:
-    details = site("Sample condominiums", "33 Sample River Bend", "6", 23, "24 condominiums")
+    details = site_on(23, "Sample condominiums", "24 condominiums")
     story = yield from _permitted(people, 1200, details, 1500)
     story.begin_work(today() + 9 * DAY)
     yield 1186
@@ -170,7 +171,7 @@ def in_maintenance(people: People) -> Steps:
 
 def treated_off_site(people: People) -> Steps:
     yield 33
-    details = site("Sample car dealer", "2 Sample Business Park", "6", 24, "A showroom and lot")
+    details = site_on(24, "Sample car dealer", "A showroom and lot")
     story = SiteStory.start(people, details, "applicant2")
     story.meet().fill_in({"water_quality.areas.0.discharged_lb": 900}).file().pay()
     facility = Facility.objects.create(

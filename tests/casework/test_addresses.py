@@ -7,7 +7,8 @@ from casework.addresses import Match, at_address, normalize_address, same_addres
 from casework.cases.models import Site
 from permits.land.models import Feature
 from permits.land.queries import parcels_like
-from somerset.demo.land import load, parcel
+from somerset.demo.land import load
+from tests.county import parcel
 
 WHOLE, ANY_ORDER, HOUSE = Match.WHOLE, Match.ANY_ORDER, Match.HOUSE
 ALL = set(Match)

@@ -16,7 +16,8 @@ from permits.construction.models import Lot
 from permits.guarantees.ledger import drawable
 from permits.maintenance.acts.listing import open_listing
 from somerset.demo.dispute_story import ViolationStory, complain
-from somerset.demo.land import load, number_of, parcel
+from somerset.demo.land import load, number_of
+from tests.county import parcel
 from tests.support import answers_on, fresh, letter_text, live_letters, on_case, strike, submit, text_of
 
 DIGGER = {"name": "A digger", "address": "PO Box 1"}

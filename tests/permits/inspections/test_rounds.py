@@ -20,9 +20,10 @@ from permits.inspections.acts.record_inspection import record_inspection
 from permits.inspections.models import Checklist, open_actions
 from permits.inspections.rounds import make_round
 from permits.maintenance.acts.listing import open_listing
-from somerset.demo.land import load, number_of, parcel, place_in
+from somerset.demo.land import load, number_of
 from somerset.demo.site_story import sample_photograph
 from tests.browsers import chromium_program
+from tests.county import parcel, place_in
 from tests.support import act_url, answers_on, letter_text, on_case, strike, text_of
 
 NAMES = ("North pond", "Mill pond", "Park pond")

@@ -6,8 +6,8 @@ from enforcement.acts.bills import bill_costs
 from enforcement.models import on_the_roll
 from permits.land.acts.locations import place_on_map
 from somerset.demo.dispute_story import ViolationStory
-from somerset.demo.land import parcel, place_in
 from somerset.title_letters.queries import findings_on
+from tests.county import parcel, place_in
 from tests.permits.land.test_lineage import EAST, OLD, WEST, accept, lot
 from tests.support import answers_on, body_of, on_case, text_of
 

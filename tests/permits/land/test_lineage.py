@@ -17,10 +17,11 @@ from permits.land.history import cases_touching
 from permits.land.models import ParcelChange
 from permits.maintenance.acts.listing import open_listing
 from permits.maintenance.answering import answers_for
-from somerset.demo.land import feature, number_of, outline, parcel, place_in
+from somerset.demo.land import number_of
 from somerset.demo.site_story import SiteStory
 from somerset.models import TitleLetter
 from somerset.title_letters import views as title_letters
+from tests.county import feature, outline, parcel, place_in
 from tests.support import answers_on, on_case, page_text, strike, submit, text_of, work_text
 
 OLD, WEST, EAST = number_of(1), "181-9001-00-100", "181-9001-00-200"

@@ -3,7 +3,8 @@
 from permits.land.history import cases_touching
 from permits.land.lookup import find_parcel
 from permits.maintenance.acts.listing import open_listing
-from somerset.demo.land import load, number_of, parcel, within
+from somerset.demo.land import load, number_of
+from tests.county import parcel, within
 
 
 def test_a_parcel_is_found_by_number_address_or_point_and_never_guessed(people):

@@ -13,7 +13,8 @@ from casework.jobs.queue import run_jobs
 from permits.land.acts.locations import place_on_map
 from permits.land.models import features_in_use
 from permits.maintenance.acts.listing import correct_listing, open_listing
-from somerset.demo.land import feature, load, number_of, outline, parcel, within
+from somerset.demo.land import load, number_of
+from tests.county import feature, outline, parcel, within
 from tests.map_files import geojson, written
 from tests.support import act_url, answers_on, case_text, fresh, submit, text_of, work_text
 

@@ -7,7 +7,7 @@ import pytest
 from casework.letters.pdf import render_pdf
 from permits.land.acts.locations import place_on_map
 from permits.land.site_map import has_place, map_for_print
-from somerset.demo.land import parcel
+from tests.county import parcel
 
 pytestmark = pytest.mark.django_db
 

@@ -10,7 +10,8 @@ from enforcement.acts.violations import create_violation
 from permits.land.history import cases_touching
 from permits.land.models import Location, Tie
 from permits.maintenance.acts.listing import correct_listing, open_listing
-from somerset.demo.land import number_of, parcel, place_in
+from somerset.demo.land import number_of
+from tests.county import parcel, place_in
 from tests.support import on_case, page_text, strike, submit, text_of, work_text
 
 LOTS = [parcel(1), parcel(4), *(parcel(lot, SITEADRESS="9 ELM ST") for lot in (2, 3))]

@@ -19,8 +19,9 @@ from permits.maintenance.acts.reminders import remind_of_upkeep
 from permits.maintenance.answering import answers_for
 from permits.maintenance.models import Practice
 from permits.maintenance.reply_links import read_reply_link, report_link
-from somerset.demo.land import feature, number_of, outline, place_in
+from somerset.demo.land import number_of
 from somerset.title_letters.queries import findings_on
+from tests.county import feature, outline, place_in
 from tests.permits.land.county_model import CELLS, County, Lot
 
 WIDTH = 0.25  # of a sample lot, for each cell

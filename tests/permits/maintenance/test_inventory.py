@@ -43,9 +43,9 @@ from permits.maintenance.acts.listing import correct_listing, open_listing, reco
 from permits.maintenance.acts.practices import save_practice
 from permits.maintenance.models import InventoryLine
 from permits.maintenance.reply_links import reply_link, report_link
-from somerset.demo.land import feature, outline, place_in
 from somerset.demo.site_story import sample_photograph
 from somerset.reports.board import practice_counts
+from tests.county import feature, outline, place_in
 from tests.map_files import geojson, written
 from tests.support import answers_on, body_of, letter_text, on_case, owed, strike, submit, text_of, work_text
 

@@ -19,7 +19,7 @@ from permits.maintenance.from_plan import kind_named
 from permits.maintenance.inventory.preview import OldCellDay
 from permits.maintenance.models import InventoryLine, Practice
 from permits.maintenance.views import loading
-from somerset.demo.land import feature, outline
+from tests.county import feature, outline
 from tests.map_files import geojson
 from tests.permits.maintenance.test_inventory import bring_in
 from tests.support import ROOT, answers_on, body_of, text_of

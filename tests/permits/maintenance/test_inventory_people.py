@@ -9,7 +9,8 @@ from permits.maintenance.inventory.columns import inventory_matches
 from permits.maintenance.inventory.owners import whole_address
 from permits.maintenance.models import InventoryLine, Practice
 from permits.maintenance.responsibility import site_addressee
-from somerset.demo.land import load, number_of, parcel
+from somerset.demo.land import load, number_of
+from tests.county import parcel
 from tests.permits.maintenance.test_inventory_files import add_all, preview
 from tests.support import submit, text_of
 

@@ -10,9 +10,9 @@ from permits.inspections.acts.record_inspection import record_inspection
 from permits.inspections.checklists import ChecklistAnswer, checklist_for
 from permits.maintenance.acts.listing import open_listing, record_authority
 from permits.maintenance.reply_links import report_link
-from somerset.demo.land import outline, place_in
 from somerset.demo.site_story import sample_photograph
 from somerset.demo.story import sample_file
+from tests.county import outline, place_in
 
 
 @pytest.fixture

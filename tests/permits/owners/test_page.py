@@ -22,8 +22,9 @@ from permits.inspections.models import open_actions
 from permits.maintenance.acts.listing import name_responsible
 from permits.maintenance.acts.practices import save_practice
 from permits.maintenance.reply_links import report_link
-from somerset.demo.land import load, parcel
+from somerset.demo.land import load
 from somerset.demo.site_story import sample_photograph
+from tests.county import parcel
 from tests.snapshots import go_on
 from tests.support import link_in, mail_to, submit, text_of
 
