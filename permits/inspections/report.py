@@ -13,6 +13,7 @@ from casework.letters.facts import Claim, Fact, as_issued
 from casework.letters.issuing import write_notice
 from casework.letters.models import Letter
 from casework.people.models import Person, same_person
+from casework.query_cache import query_cache
 from casework.words import day
 from permits.applications.models import Application
 from permits.inspections.checklists import ANSWERS, line_renamer
@@ -149,6 +150,7 @@ def photographs_for(reader: Reader, inspection: Inspection) -> list[Document]:
     ]
 
 
+@query_cache()
 def _write_to(
     ctx: ActContext, reader: Reader, inspection: Inspection, closed: Sequence[CorrectiveAction]
 ) -> Letter:
