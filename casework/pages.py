@@ -49,10 +49,15 @@ class Page(list[Any]):
         self.number, self.has_previous, self.has_next = number, number > 1, len(with_next) > size
 
 
-def page_of(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int = 20) -> Page:
-    """Return the page of these rows that the request asks for, or else the first."""
+def page_number(request: HttpRequest) -> int:
+    """Return the number of the page that the request asks for, or else of the first."""
     asked = request.GET.get("page", "")
-    return Page(rows, max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1, size)
+    return max(int(asked), 1) if asked.isdecimal() and len(asked) < 8 else 1
+
+
+def page_of(request: HttpRequest, rows: Sequence[Any] | QuerySet[Any], size: int = 20) -> Page:
+    """Return the page of these rows that the request asks for."""
+    return Page(rows, page_number(request), size)
 
 
 def search_words(request: HttpRequest) -> str:

@@ -104,7 +104,7 @@ def load(portal: Served, *, next_year: bool) -> None:
 
 
 def move_the_map(portal: Served) -> None:
-    """Time the map of ponds as it is dragged and zoomed, in a real browser with no graphics card."""
+    """Time the map as it is dragged and zoomed, in a real browser with no graphics card."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -113,8 +113,8 @@ def move_the_map(portal: Served) -> None:
         page, session = browser.new_page(), portal.headers["Cookie"].removeprefix("sessionid=")
         page.context.add_cookies([{"name": "sessionid", "value": session, "url": portal.address}])
         started = time.perf_counter()
-        page.goto(f"{portal.address}/ponds/", wait_until="networkidle")
-        (holder := page.locator(".map")).locator("canvas").first.wait_for()
+        page.goto(f"{portal.address}/map/", wait_until="networkidle")
+        (holder := page.locator(".map")).locator(".pin").first.wait_for()
         drawn_s = time.perf_counter() - started
         holder.hover()
         page.evaluate(TIME_FRAMES)
@@ -164,6 +164,8 @@ if __name__ == "__main__":
             "/ponds/",
             "/ponds/?only=no_owner",
             "/ponds.geojson",
+            "/map/",
+            "/map/points.json",
         ]
         times = numpy.array([[seconds_for(running, path) for path in paths] for _ in range(ROUNDS)]).T
         for path, samples in zip(paths, times, strict=True):

@@ -17,6 +17,11 @@ class Village(models.Model):
         LIVE = "live"
         DEMO = "demo"
 
+    class MapBackground(models.TextChoices):
+        AERIAL = "aerial", "Aerial photographs"
+        STREETS = "streets", "Street map"
+        NONE = "none", "No background"
+
     use = models.CharField(max_length=4, choices=Use, blank=True, editable=False)
     name = models.CharField(max_length=120, default="Village of Somerset")
     address = models.TextField("office address", max_length=300, help_text="Printed on every letter.")
@@ -35,6 +40,7 @@ class Village(models.Model):
         help_text="The stricter reading of 15-8-8(c)(6): a request for information does not hold off deemed "
         "approval. Ask the Village Attorney first. Applications already filed keep their own reading.",
     )
+    map_background = models.CharField(max_length=7, choices=MapBackground, blank=True)  # blank: not chosen
     last_swept_at = models.DateTimeField(null=True, editable=False)
     amendments_stamp = models.UUIDField(null=True, editable=False)  # new whenever the Chapter is amended
 

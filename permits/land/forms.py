@@ -5,7 +5,6 @@ from decimal import Decimal
 from typing import Any, cast
 
 from django import forms
-from django.conf import settings
 
 from casework.acts.forms import ActForm, AsShownForm
 from casework.cases.fields import ParcelsField
@@ -52,7 +51,6 @@ class PlaceForm(ActForm[Application]):
         practice = self.pick(self.subject.practices.all()) if self.item else None
         self.about = str(practice or self.subject.case.site.address)
         self.chosen = {"practice": practice}
-        self.tiles = settings.MAP_TILES
         location = self.subject.locations.filter(practice=practice).first()
         self.initial = {"latitude": location.latitude, "longitude": location.longitude} if location else {}
 

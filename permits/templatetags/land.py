@@ -1,14 +1,15 @@
-"""The tags that offer the parcel picker beside a field, and show a case's map and parcels."""
+"""The tags that draw maps, offer the parcel picker beside a field, and link a case to its parcels."""
 
 import json
 from collections.abc import Collection
 from typing import Any
 
 from django import forms, template
-from django.conf import settings
 
 from casework.accounts.models import STAFF
 from casework.cases.models import Case
+from casework.village.models import Village
+from permits.land.background import background_of
 from permits.land.lookup import has_parcel_file
 from permits.land.site_map import has_place
 
@@ -23,7 +24,14 @@ def parcel_picker(field: forms.BoundField) -> dict[str, Any]:
     Only someone who is signed in can open such a form, or look a parcel up."""
     is_offered = hasattr(field.form, "subject") and has_parcel_file()
     fills = json.dumps(getattr(field.field, "fills", {}))
-    return {"field": field, "is_offered": is_offered, "fills": fills, "tiles": settings.MAP_TILES}
+    return {"field": field, "is_offered": is_offered, "fills": fills}
+
+
+@register.inclusion_tag("permits/land/ground.html")
+def map_ground(label: str, at: object = None) -> dict[str, Any]:
+    """Make room for a map, which opens at anything that has a latitude and a longitude."""
+    village = Village.current()
+    return {"label": label, "at": at, "background": background_of(village), "is_demo": village.is_demo}
 
 
 @register.inclusion_tag("permits/land/case_land.html")

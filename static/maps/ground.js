@@ -1,36 +1,72 @@
-// What every map stands on: streets if there is a map server, and the Village's own parcels either way.
+// What every map stands on: any background, and the Village's own parcels, streets and waters.
+
+import { lettering } from "./lettering.js";
 
 export const SOMERSET = [45.1244, -92.6735];
-const PARCELS_FROM_ZOOM = 14;
+const MOST_DRAWN = 4000; // the server sends no more of one layer
+const [PARCELS_WITHIN, LAYERS_WITHIN] = [25e6, 900e6]; // square meters in view
+const STREET_METERS = 12;
 
 export const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-export const getJson = async (url) => (await fetch(url)).json();
 
-// A click on a parcel offers its page.
-export function linkParcels(parcels) {
-  parcels.bindPopup(({ feature: { properties } }) => {
-    const content = make("div");
-    content.append(make("a", { href: properties.link, textContent: `Parcel ${properties.number}` }), make("p", { textContent: properties.address }));
-    return content;
-  }, { autoPan: false }); // panning draws the parcels again, which would close it
+export async function getJson(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return response.json();
 }
 
-export function ground(holder) {
-  const { tiles, credit, features } = holder.dataset;
-  const renderer = L.canvas({ tolerance: 4 });
-  const map = L.map(holder, { renderer, maxZoom: 19, attributionControl: Boolean(tiles) }).setView(SOMERSET, 15);
-  L.control.scale({ metric: false }).addTo(map);
-  if (tiles) L.tileLayer(tiles, { attribution: credit, maxZoom: 19, referrerPolicy: "origin" }).addTo(map);
-  const parcels = L.geoJSON(null, { style: { color: "#71767a", weight: 1, fillColor: "#fff", fillOpacity: tiles ? 0 : 1 } }).addTo(map);
-  let latest = 0;
+function areaInView(map) {
+  const view = map.getBounds();
+  return view.getNorthWest().distanceTo(view.getNorthEast()) * view.getNorthWest().distanceTo(view.getSouthWest());
+}
 
-  async function drawParcels() {
-    const asked = ++latest;
-    const found = map.getZoom() >= PARCELS_FROM_ZOOM && (await getJson(`${features}?box=${map.getBounds().pad(0.1).toBBoxString()}`));
-    if (asked === latest) parcels.clearLayers().addData(found || []).bringToBack();
+// Keep some layers filled with the features around the view. They are fetched only once it leaves what they hold.
+export function follow(map, url, layers, isWanted, drawn) {
+  let [held, latest] = [null, 0];
+  return async function refill() {
+    if (isWanted() && held?.contains(map.getBounds())) return;
+    const [asked, box] = [++latest, map.getBounds().pad(0.25)];
+    const { features } = isWanted() ? await getJson(`${url}box=${box.toBBoxString()}`) : {};
+    if (asked !== latest) return;
+    held = features?.length < MOST_DRAWN ? box : null; // only some of them would mislead
+    for (const layer of layers) layer.clearLayers().addData(held ? features : []);
+    drawn();
+  };
+}
+
+export function ground(holder, { lotStyle = () => ({}), hasParcels = () => true } = {}) {
+  const { tiles, credit, closestZoom, features } = holder.dataset;
+  const options = { renderer: L.canvas({ tolerance: 2, padding: 0.25 }), minZoom: 8, maxZoom: 19, zoomSnap: tiles ? 1 : 0.25, attributionControl: false };
+  const map = L.map(holder, options).setView(SOMERSET, 15);
+  L.control.scale({ metric: false }).addTo(map);
+  if (credit) L.control.attribution({ prefix: false }).addAttribution(credit).addTo(map);
+  // OpenStreetMap asks to be told which site is using it, which the portal's own policy would hide.
+  if (tiles) L.tileLayer(tiles, { maxZoom: 19, maxNativeZoom: Number(closestZoom), referrerPolicy: "origin" }).addTo(map);
+
+  const streetWidth = () => Math.max(2.5, (STREET_METERS * 2 ** map.getZoom()) / 110_000);
+  const scenery = (style) => L.geoJSON(null, { style, interactive: false, filter: ({ geometry }) => !geometry.type.endsWith("Point") }).addTo(map);
+  const lotLine = () => ({ color: tiles ? "#a9aeb1" : "#c6c1ae", weight: map.getZoom() < 16 ? 0.6 : 1, fillColor: "#f5f3ea", fillOpacity: tiles ? 0 : 1 });
+  const parcels = L.geoJSON(null, { style: (lot) => ({ ...lotLine(), ...lotStyle(lot) }) }).addTo(map);
+  const wetlands = scenery({ color: "#6fa583", weight: 1, dashArray: "3 3", fillColor: "#b9dcc4", fillOpacity: tiles ? 0.3 : 0.8 });
+  const streams = scenery(({ geometry }) => ({ color: "#aad3ea", weight: geometry.type.endsWith("Polygon") ? 1 : streetWidth() * 0.7, fillOpacity: 1 }));
+  const curbs = scenery(() => ({ color: "#c4c0b3", weight: streetWidth() + 2, fill: false }));
+  const streets = scenery(() => ({ color: "#fff", weight: streetWidth(), fill: false }));
+  const letter = lettering(map, { streets, streams, parcels });
+
+  function restack() {
+    for (const layer of [streets, curbs, streams, wetlands, parcels]) layer.resetStyle().bringToBack();
+    letter();
   }
 
-  map.on("moveend", drawParcels);
-  drawParcels();
-  return { map, parcels };
+  const isNear = () => areaInView(map) < LAYERS_WITHIN;
+  const refills = Object.entries({
+    parcels: [[parcels], () => hasParcels() && areaInView(map) < PARCELS_WITHIN],
+    wetlands: [[wetlands], isNear],
+    ...(tiles ? {} : { streams: [[streams], isNear], streets: [[curbs, streets], isNear] }),
+  }).map(([name, [layers, isWanted]]) => follow(map, `${features}?layer=${name}&`, layers, isWanted, restack));
+  const refill = () => Promise.all(refills.map((one) => one()));
+
+  map.on("moveend", refill).on("moveend", letter).on("zoomend", restack);
+  setTimeout(refill); // once the caller has chosen the first view
+  return { map, parcels, redraw: () => refill().then(restack) };
 }

@@ -164,12 +164,8 @@ def test_the_map_saved_wording_and_api_reference_in_a_browser(story, as_, browse
     submit(as_("inspector"), "/office/wording/", use="condition", text="Fence the <pond>.")
     inspector = Person(browser, live_server.url, as_("inspector")).open(act_url(story, "place_on_map"))
     inspector.page.locator(".leaflet-container").click()
-    inspector.press("Save the place").sees("at latitude 45.12").open("/map/").page.locator(
-        ".map:has(canvas)"
-    ).click()
-    inspector.sees("SW-2027-0001: Hardware store (Under review)").open(act_url(story, "approve")).find(
-        "summary", "Reusable wording"
-    ).click()
+    inspector.press("Save the place").sees("at latitude 45.12").open("/map/").page.locator(".pin").click()
+    inspector.sees("1 on the map").open(act_url(story, "approve")).find("summary", "Reusable wording").click()
     inspector.find("button", "Add").click()
     inspector.press("Approve").tab("Decision").sees("Fence the <pond>.").open("/api/docs/").sees(
         "opening a case"

@@ -1,4 +1,4 @@
-"""The staff's map, and the GeoJSON that maps read."""
+"""The GeoJSON that maps and GIS programs read."""
 
 import json
 from collections.abc import Iterable
@@ -6,17 +6,15 @@ from itertools import chain
 from math import isfinite
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpResponse, JsonResponse, StreamingHttpResponse
-from django.shortcuts import render
 from django.urls import reverse
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import OFFICE, STAFF
 from casework.cases.fields import PARCEL
 from casework.exports import streamed
-from casework.pages import page_of, search_words
+from casework.pages import search_words
 from permits.applications.models import State
 from permits.applications.state_machine import BUILDING
 from permits.land.models import Feature, Layer, Location, features_in_use, touching
@@ -27,7 +25,7 @@ Mapped = tuple[dict[str, Any], dict[str, Any]]  # a GeoJSON geometry, and its pr
 
 
 def _current_locations() -> QuerySet[Location]:
-    """Return the locations to show on the map.
+    """Return the locations to download.
 
     A renewal has a copy of its permit's places, and stands in for them once it is issued."""
     copies = Location.objects.filter(
@@ -44,15 +42,6 @@ def _current_locations() -> QuerySet[Location]:
         .select_related("application__case__site", "practice")
         .defer("application__working_data")
         .order_by("-application", "id")
-    )
-
-
-@allow(*STAFF)
-def site_map(request: SignedInRequest) -> HttpResponse:
-    return render(
-        request,
-        "permits/land/map.html",
-        {"page": page_of(request, _current_locations()), "tiles": settings.MAP_TILES},
     )
 
 
@@ -100,17 +89,22 @@ def _properties_of(feature: Feature, with_owner: bool, is_linked: bool) -> dict[
     return properties
 
 
+def asked_box(request: SignedInRequest) -> list[float] | None:
+    """Return the west, south, east and north edges of the request's `box`, if it is one."""
+    try:
+        box = [float(edge) for edge in request.GET.get("box", "").split(",")]
+    except ValueError:
+        return None
+    return box if len(box) == 4 and all(map(isfinite, box)) else None
+
+
 def _features_in_box(request: SignedInRequest) -> list[Feature]:
     """Return the features of the request's `layer` that touch its `box`. A box that is not one has none."""
-    try:
-        west, south, east, north = box = [float(edge) for edge in request.GET["box"].split(",")]
-    except ValueError:
-        return []
-    if not all(map(isfinite, box)):
+    if (box := asked_box(request)) is None:
         return []
     asked = request.GET.get("layer", "")
     kind = asked if asked in Layer.Kind.values else Layer.Kind.PARCELS
-    return list(features_in_use(kind).filter(touching(west, south, east, north))[:MOST_DRAWN])
+    return list(features_in_use(kind).filter(touching(*box))[:MOST_DRAWN])
 
 
 @allow(SIGNED_IN)

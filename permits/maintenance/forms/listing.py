@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 from django import forms
-from django.conf import settings
 
 from casework.acts.forms import ActForm
 from casework.cases.fields import ParcelsField
@@ -132,7 +131,7 @@ class DescribePracticeForm(NamesPeople[Application]):
         practice = self.pick(self.subject.current_practices)
         self.initial = vars(practice) | {"outline": "\n".join(f"{y}, {x}" for x, y in practice.outline)}
         self.initial["owner"] = str(practice.owned_by or "")
-        self.about, self.chosen, self.tiles = str(practice), {"practice": practice}, settings.MAP_TILES
+        self.about, self.chosen = str(practice), {"practice": practice}
         self.next_url, self.line = practice.get_absolute_url(), getattr(practice, "line", None)
 
 

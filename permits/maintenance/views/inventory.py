@@ -1,11 +1,10 @@
-"""The inventory's list and map, and one practice's page."""
+"""The inventory's list and its downloads, and one practice's page."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Count, QuerySet
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
@@ -22,7 +21,7 @@ from permits.applications.models import Application
 from permits.inspections.checklists import line_renamer, photographs_by_line
 from permits.inspections.models import Inspection, open_actions
 from permits.inspections.ticks import choice_of_round, keeping_ticks, ticked
-from permits.land.views.maps import Mapped, geojson_download
+from permits.land.views.maps import MOST_DRAWN, Mapped, asked_box, geojson_download
 from permits.maintenance.acts.listing import list_site, open_listing
 from permits.maintenance.forms.inventory import InventoryFilterForm
 from permits.maintenance.models import Condition, InventoryLine, concerns
@@ -77,7 +76,7 @@ def ponds(request: SignedInRequest) -> HttpResponseBase:
         **choice_of_round(request.GET),
         "total": counts["all"],
         "concerns": [(name, words, counts[name]) for name, (words, _) in concerns().items()],
-        "tiles": settings.MAP_TILES,
+        "on_the_map": ["pond", "parcels"],
     }
     return render(request, "permits/maintenance/inventory/list.html", context)
 
@@ -108,6 +107,19 @@ def ponds_geojson(request: SignedInRequest) -> StreamingHttpResponse:
     return geojson_download(
         "Ponds and practices.geojson", _features(InventoryFilterForm(request.GET).lines())
     )
+
+
+@allow(*STAFF)
+def pond_outlines(request: SignedInRequest) -> JsonResponse:
+    """Return the outlines of the practices in a `box`, for the map to draw."""
+    west, south, east, north = asked_box(request) or (0, 0, 0, 0)
+    lines = InventoryLine.objects.filter(latitude__range=(south, north), longitude__range=(west, east))
+    features = [
+        {"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [[*corners, corners[0]]]}}
+        for corners in lines.order_by().values_list("practice__outline", flat=True)[:MOST_DRAWN]
+        if corners
+    ]
+    return JsonResponse({"type": "FeatureCollection", "features": features})
 
 
 @allow(*OFFICE)

@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from allauth.core import ratelimit
-from django.conf import settings
 from django.contrib import messages
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,8 +19,10 @@ from casework.documents.views import download
 from casework.exceptions import Refused
 from casework.pages import bind, form_page
 from casework.query_cache import query_cache
+from casework.village.models import Village
 from permits.applications.models import Application
 from permits.inspections.acts.corrective_actions import report_correction
+from permits.land.background import background_of
 from permits.land.site_map import map_of
 from permits.maintenance.acts.reports import submit_maintenance_report
 from permits.maintenance.reply_links import read_reply_link
@@ -140,15 +141,15 @@ def _errand_page(request: HttpRequest, token: str, share: Share, errand: Errand,
 @query_cache()
 def _overview(request: HttpRequest, share: Share) -> HttpResponse:
     drawn = map_of(share.application.case.site, share.application, share.practices, closely=True)
-    url = settings.MAP_TILES["url"]
+    background = background_of(Village.current())
     context = {
         "share": share,
         "page": OwnerPage(share),
         "offered": _offered(share),
         "place": share.application.case.site.place,
         "map": drawn,
-        "tiles": list(drawn["frame"].tiles(url, 19)) if drawn and url else [],
-        "credit": settings.MAP_TILES["credit"],
+        "tiles": drawn and background and list(drawn["frame"].tiles(background.url, background.closest_zoom)),
+        "credit": background and background.credit,
         "page_url": request.path,
     }
     response = render(request, "permits/owners/page.html", context)
