@@ -26,7 +26,8 @@ NAVIGATION = (
     ("Your work", "work", OFFICE),
     ("All cases", "all_applications", STAFF),
     ("Appeals", "docket", (Role.COMMISSION, *COUNTER)),
-    ("Ponds and map", "ponds", STAFF),
+    ("Map", "map", STAFF),
+    ("Ponds", "ponds", STAFF),
     ("Reports", "reports", OFFICE),
     ("Office", "office", OFFICE),
     ("Your applications", "my_applications", (Role.APPLICANT,)),
@@ -118,6 +119,7 @@ def _is_for_staff(request: HttpRequest) -> bool:
 def page_frame(request: HttpRequest) -> dict[str, Any]:
     """Add the Village's details, the user's navigation and any warnings to a template's context."""
     village, user = Village.current(), getattr(request, "user", None)
+    request.village = village  # type: ignore[attr-defined]  # for the content security policy
     if not isinstance(user, User):
         return {"village": village, "has_mail_server": has_mail_server}
     of_the_office = _warnings(user, village) if user.offices and _is_for_staff(request) else ()

@@ -91,6 +91,7 @@ PARTS = {
     "somerset.legacy_import": "records#moving-in",
     "somerset.inbox": "mailbox",
     "somerset.mail": "letters#send-the-days-mail",
+    "somerset.map": "land#use-the-map",
     "somerset.office": "records",
     "somerset.records_requests": "records#a-records-request",
     "somerset.register": "records#what-the-public-sees",

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from django.conf import settings
 from django.urls import reverse
 
 from appeals.models import Member, Procedure
@@ -77,5 +78,11 @@ def setup_tasks() -> list[SetupTask]:
             reverse("recovery_key"),
             RecoveryKey.in_use() is not None,
             "If this machine is lost, nothing else opens its backups.",
+        ),
+        SetupTask(
+            "Choose a background for the maps",
+            reverse("map_background"),
+            bool(village.map_background or settings.MAP_TILES["url"] or village.is_demo),
+            "Visitors' browsers then fetch it from the U.S. Geological Survey or OpenStreetMap.",
         ),
     ]
