@@ -38,7 +38,6 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if HTTPS else None
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
 
 MAP_TILES = {"url": env.str("SOMERSET_TILE_URL", ""), "credit": env.str("SOMERSET_TILE_CREDIT", "")}
-TILE_HOST = urlsplit(MAP_TILES["url"]).netloc.replace("{s}", "*")
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         **{name: ["'none'"] for name in ("default-src", "base-uri", "frame-ancestors")},
@@ -46,7 +45,7 @@ CONTENT_SECURITY_POLICY = {
             name: ["'self'"]
             for name in ("script-src", "style-src", "font-src", "connect-src", "manifest-src", "form-action")
         },
-        "img-src": ["'self'", "data:", *filter(None, [TILE_HOST])],
+        "img-src": ["'self'", "data:"],
     }
 }
 
@@ -86,7 +85,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "somerset.demo.making.wait_for_the_cases",
+    "permits.land.background.PolicyWithBackground",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -117,6 +117,7 @@ TEMPLATES = [
                 "permits.templatetags.review",
                 "permits.templatetags.sheets",
                 "appeals.templatetags.appeals",
+                "somerset.templatetags.demo",
                 "somerset.templatetags.help",
                 "django.contrib.humanize.templatetags.humanize",
             ],

@@ -1,9 +1,9 @@
-"""The home page, an applicant's list of cases, and the demo's mailbox."""
+"""The home page, and an applicant's list of cases."""
 
 from itertools import chain
 
 from django.db.models import F, Min, Q
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from casework.accounts.access import PUBLIC, SIGNED_IN, SignedInRequest, allow
@@ -12,14 +12,11 @@ from casework.cases.models import Case, Invitation
 from casework.cases.related_cases import related_cases_of
 from casework.cases.tasks import owed_by, tasks_on
 from casework.deadlines.models import office_calendar
-from casework.letters.models import OutboxMessage
 from casework.localtime import today
 from casework.pages import page_of
 from casework.query_cache import query_cache
-from casework.village.models import Village
 from permits.applications.models import State
 from permits.fees.rates import rate_on
-from somerset.demo.people import PASSWORD, PEOPLE
 
 
 @allow(PUBLIC)
@@ -29,8 +26,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect("next_meeting")
     if request.user.is_authenticated:
         return redirect("work" if request.user.offices else "my_applications")
-    demo = {"people": PEOPLE, "password": PASSWORD} if Village.current().is_demo else {}
-    return render(request, "somerset/welcome.html", {"rate": rate_on(today()), **demo})
+    return render(request, "somerset/welcome.html", {"rate": rate_on(today())})
 
 
 @allow(SIGNED_IN)
@@ -59,21 +55,3 @@ def my_applications(request: SignedInRequest) -> HttpResponse:
         "calendar": office_calendar(),
     }
     return render(request, "somerset/my_applications.html", context)
-
-
-@allow(PUBLIC)
-def demo_mail(request: HttpRequest) -> HttpResponse:
-    """Show the e-mail that the demo would have sent. A live portal has no such page.
-
-    It is open to all, so that a visitor can follow a sign-up link."""
-    if not Village.current().is_demo:
-        raise Http404
-    notices = (
-        OutboxMessage.objects.filter(withdrawn__isnull=True)
-        .select_related("letter")
-        .defer("letter__html")
-        .reverse()
-    )
-    if to := request.GET.get("to", "").strip().replace("\0", ""):
-        notices = notices.filter(to__icontains=to)
-    return render(request, "somerset/demo_mail.html", {"page": page_of(request, notices, 25), "to": to})

@@ -11,10 +11,12 @@ from django.db.models import F
 from casework.cases.acts.messages import send_message
 from casework.cases.acts.office import assign
 from casework.cases.acts.parties import invite
+from casework.cases.models import Event
 from casework.deadlines.closures import confirm_year, unconfirmed_years
 from casework.deadlines.models import office_calendar
 from casework.deadlines.sweep import sweep
 from casework.editions.history import todays_edition
+from casework.jobs.queue import Progress
 from casework.letters.models import OutboxMessage
 from casework.localtime import as_of, now, today
 from casework.village.models import Village, Wording
@@ -27,7 +29,7 @@ from permits.decisions.acts import decisions
 from permits.fees.acts.online import report_payment
 from permits.inspections.rounds import make_round, visits_due
 from permits.land.acts.locations import place_on_map
-from permits.land.queries import site_and_practice_locations
+from permits.maintenance.acts.listing import describe_practice
 from permits.plans.acts.sheets import say_which_sheets
 from permits.plans.papers import Paper
 from permits.plans.required_documents import FileRole
@@ -38,14 +40,16 @@ from permits.review.findings import open_points
 from permits.screening.acts import request_determination
 from somerset.demo.disputes import DISPUTES
 from somerset.demo.emails import receive_sample_emails
-from somerset.demo.land import LOTS, load, load_sample_map, parcel, place_in
+from somerset.demo.land import load_parcels, load_sample_map, outline_of, place_of, site_on
 from somerset.demo.papers import sample_report, typed_file
 from somerset.demo.people import make_people
 from somerset.demo.plan_set import at, sample_drawings
-from somerset.demo.ponds import FIRST_LOT, PONDS
+from somerset.demo.ponds import PONDS
 from somerset.demo.sites import SITES
-from somerset.demo.story import People, Steps, Story, sample_file, site
+from somerset.demo.story import People, Steps, Story, sample_file
+from somerset.demo.town.platting import FIRST_POND_LOT, the_town
 
+ABOUT_ALL_EVENTS = 760  # how many the stories record, which measures their progress
 SHORT_OF_SOLIDS: dict[str, object] = {"water_quality.areas.0.discharged_lb": 560}
 SHALLOW_GROUNDWATER: dict[str, object] = {"infiltration_devices.0.separation_ft": 3.5}
 
@@ -100,21 +104,21 @@ def _permit(story: Story) -> None:
 
 
 def expired(people: People) -> Steps:
-    details = site("Sample self-storage", "410 Sample Industrial Drive", "6", 1, "Four storage buildings")
+    details = site_on(1, "Sample self-storage", "Four storage buildings")
     story = yield from _filed(people, 290, details)
     yield 240
     _permit(story)
 
 
 def expiring(people: People) -> Steps:
-    details = site("Sample dental clinic", "88 Sample Avenue", "6.2", 2, "A clinic and its parking lot")
+    details = site_on(2, "Sample dental clinic", "A clinic and its parking lot")
     story = yield from _filed(people, 215, details, drawn=True)
     yield 168
     _permit(story)
 
 
 def deemed_approved(people: People) -> Steps:
-    details = site("Sample contractor's yard", "1520 Sample County Road", "6.75", 3, "A shop and gravel yard")
+    details = site_on(3, "Sample contractor's yard", "A shop and gravel yard")
     yield from _filed(people, 160, details, applicant="applicant2")
 
 
@@ -122,9 +126,7 @@ def nearly_deemed(people: People) -> Steps:
     three_days_left = office_calendar().before(
         today(), Period(todays_edition().review.length - 3, business=True)
     )
-    details = site(
-        "Sample grocery", "300 Sample Main Street", "7.4", 4, "A grocery store with 140 parking stalls"
-    )
+    details = site_on(4, "Sample grocery", "A grocery store with 140 parking stalls")
     story = yield from _filed(people, (today() - three_days_left).days, details)
     yield 9
     story.review("approve_with_conditions", "Keep construction traffic off the infiltration basin.")
@@ -137,7 +139,7 @@ def nearly_deemed(people: People) -> Steps:
 
 
 def disapproved(people: People) -> Steps:
-    details = site("Sample truck wash", "2 Sample Frontage Road", "6", 5, "A truck wash and fuel island")
+    details = site_on(5, "Sample truck wash", "A truck wash and fuel island")
     fueling = {"site.fueling_or_vehicle_maintenance": True, "measures.petroleum_controls": False}
     story = yield from _filed(people, 100, details, fueling | SHORT_OF_SOLIDS, "applicant2")
     yield 20
@@ -147,7 +149,7 @@ def disapproved(people: People) -> Steps:
 
 
 def answered(people: People) -> Steps:
-    details = site("Sample senior apartments", "715 Sample Church Hill Road", "8.1", 6, "48 apartments")
+    details = site_on(6, "Sample senior apartments", "48 apartments")
     story = yield from _filed(people, 85, details, SHALLOW_GROUNDWATER, drawn=True)
     yield 55
     _request(story)
@@ -165,7 +167,7 @@ def answered(people: People) -> Steps:
 
 
 def approved(people: People) -> Steps:
-    details = site("Sample credit union", "120 Sample Spring Street", "6", 7, "A branch with a drive-through")
+    details = site_on(7, "Sample credit union", "A branch with a drive-through")
     story = yield from _filed(people, 70, details)
     yield 6
     decisions.approve(
@@ -178,9 +180,7 @@ def approved(people: People) -> Steps:
 
 
 def awaiting_information(people: People) -> Steps:
-    details = site(
-        "Sample garden center", "960 Sample River Road", "6.5", 8, "A garden center and greenhouse"
-    )
+    details = site_on(8, "Sample garden center", "A garden center and greenhouse")
     story = yield from _filed(people, 48, details, SHALLOW_GROUNDWATER | SHORT_OF_SOLIDS, drawn=True)
     yield 11
     _request(story)
@@ -189,7 +189,7 @@ def awaiting_information(people: People) -> Steps:
 
 
 def withdrawn(people: People) -> Steps:
-    details = site("Sample drive-in", "45 Sample Sunrise Drive", "6", 9, "A restaurant")
+    details = site_on(9, "Sample drive-in", "A restaurant")
     story = yield from _filed(people, 60, details, applicant="applicant2")
     yield 31
     filing.withdraw(story.application, story.applicant, reason="The land purchase fell through.")
@@ -201,7 +201,7 @@ def on_paper(people: People) -> Steps:
     drafts.open_application(
         paper.receive_on_paper,
         people["clerk"],
-        **site("Sample pole barn", "1877 Sample Town Line Road", "6", 10, "A pole barn and driveway"),
+        **site_on(10, "Sample pole barn", "A pole barn and driveway"),
         **dict.fromkeys(
             ("form_received_on", "plan_received_on", "agreement_received_on", "paid_on"), arrived
         ),
@@ -225,15 +225,13 @@ def to_review(people: People) -> Steps:
         "protective_areas.0.impervious_setback_ft": 42,
         "protective_areas.0.explanation": "The fire lane cannot be moved.",
     }
-    details = site(
-        "Sample machine shop", "530 Sample Industrial Drive", "9.25", 11, "A machine shop with loading docks"
-    )
+    details = site_on(11, "Sample machine shop", "A machine shop with loading docks")
     yield from _filed(people, 15, details, changes)
 
 
 def unpaid(people: People) -> Steps:
     yield 10
-    details = site("Sample day care", "64 Sample Maple Lane", "6", 12, "A day care center and playground")
+    details = site_on(12, "Sample day care", "A day care center and playground")
     story = Story.start(people, details).meet()
     yield 2
     story.fill_in().file()
@@ -264,7 +262,7 @@ def shed(people: People) -> Steps:
 def meeting_scheduled(people: People) -> Steps:
     meet_on = office_calendar().last_day(today(), Period(6, business=True))
     yield 3
-    details = site("Sample townhomes", "Sample Ridge Road at Sample Way", "11", 13, "22 townhomes")
+    details = site_on(13, "Sample townhomes", "22 townhomes")
     story = Story.start(people, details, "applicant2").ask_to_meet()
     schedule_meeting(
         story.application, story.inspector, day=meet_on, at=time(9, 30), place="The Village office"
@@ -273,9 +271,7 @@ def meeting_scheduled(people: People) -> Steps:
 
 def ready_to_file(people: People) -> Steps:
     yield 5
-    details = site(
-        "Sample hardware store", "200 Sample Main Street", "6", 14, "A hardware store and lumber yard"
-    )
+    details = site_on(14, "Sample hardware store", "A hardware store and lumber yard")
     Story.start(people, details).meet().fill_in()
 
 
@@ -297,16 +293,11 @@ def _furnish_office(people: People) -> None:
     )
     for application in Application.objects.filter(permits__isnull=False).order_by("id"):
         lot = int(application.case.site.parcel_numbers[5:8])
-        for number, (practice, _) in enumerate(site_and_practice_locations(application)[1:], 1):
-            place_on_map(
-                application, people["inspector"], practice=practice, **place_in(lot, 0.3 * number, 0.75)
-            )
-    sold = FIRST_LOT + 2
-    load(
-        people["clerk"],
-        "parcels",
-        [parcel(lot, **{"OWNERNME1": "SAMPLE BUYER"} if lot == sold else {}) for lot in range(LOTS)],
-    )
+        practices = list(application.current_practices)
+        for practice, pond in zip(practices, the_town().ponds_on(lot, len(practices)), strict=True):
+            place_on_map(application, people["inspector"], practice=practice, **place_of(pond))
+            describe_practice(application, people["inspector"], practice=practice, outline=outline_of(pond))
+    load_parcels(people["clerk"], sold=FIRST_POND_LOT + 2)
     make_round(
         people["inspector"], [visit.case_id for visit in visits_due(people["inspector"])[:5] if visit.case_id]
     )
@@ -318,29 +309,36 @@ def _send_the_mail() -> None:
     OutboxMessage.objects.exclude(try_at=None).update(try_at=None, sent_at=F("written_at"))
 
 
-def make_demo() -> None:
-    """Make the sample people, and play every story up to today."""
+def describe_village() -> None:
     Village.objects.update(
         address="1 Sample Street (sample address)\nSomerset, WI 54025",
         phone="715-555-0199",
         email="permits@example.org",
         payment_url="https://example.org/sample-payment-page",
     )
+
+
+def make_demo(progress: Progress) -> None:
+    """Make the sample people, and play every story up to today."""
+    progress(0)
     people, morning = make_people(), datetime.combine(today(), time(10), now().tzinfo)
     load_sample_map(people["clerk"])
     # The stories are interleaved by date, so that case numbers, receipts and mail come in order.
     stories = [story(people) for story in (*STORIES, *SITES, *DISPUTES, *PONDS)]
     queue = [(-next(steps), number, steps) for number, steps in enumerate(stories)]
     heapify(queue)
-    calendar = office_calendar()
+    calendar, swept_at = office_calendar(), None
     while queue:
+        progress(min(Event.objects.count() / ABOUT_ALL_EVENTS, 0.99))
         days, number, steps = heappop(queue)
         moment = morning + timedelta(days=days)
         while calendar.closed_for(moment.date()):
             moment -= timedelta(days=1)
         with as_of(moment):
-            sweep()
-            _send_the_mail()
+            if moment != swept_at:
+                swept_at = moment
+                sweep()
+                _send_the_mail()
             if (ago := next(steps, None)) is not None:
                 heappush(queue, (-ago, number, steps))
             _send_the_mail()
@@ -349,3 +347,4 @@ def make_demo() -> None:
     _send_the_mail()
     for year in unconfirmed_years():
         confirm_year(people["clerk"], year)
+    progress(1)

@@ -20,7 +20,9 @@ from casework.cases.models import Case, Party
 from casework.village.models import Village
 from enforcement.models import Complaint, Violation
 from permits.applications.models import Application, State
+from permits.land.site_map import has_place
 from somerset.database_mode import claim_database
+from somerset.demo.tours import TOURS
 
 # Slow to make, and each kind is read by its own test.
 PRINTED = re.compile(r"/letters/|.*(packet\.pdf|\.zip)")
@@ -117,12 +119,22 @@ def test_the_demo_has_every_state_and_every_page_in_it_opens_and_is_accessible(i
     with pytest.raises(CommandError, match="holds the demo"):
         claim_database(Village.Use.LIVE)
     check_overviews()
+    check_things_to_try()
     seen = set()
     pages = [page for user in (None, *User.objects.all()) for page in crawl(user, seen)]
     assert len(pages) > 120
     prose = {url: html.unescape(strip_tags(re.sub(r"(?s)<code.*?</code>", "", page))) for url, page in pages}
     assert {url: raw[0] for url, text in prose.items() if (raw := RAW.search(text))} == {}
     assert {url: faults for url, page in with_new_markup(pages) if (faults := inspect(page))} == {}
+
+
+def check_things_to_try():
+    """Check that one click leads to each thing's own page, and that every case is on the town's map."""
+    for handle, tour in TOURS.items():
+        for number, thing in enumerate(tour.things, 1):
+            page = Client().post(f"/demo/sign-in/{handle}/", {"try": number}, follow=True)
+            assert (page.status_code, page.redirect_chain[1][0]) == (200, thing.url()), thing
+    assert [case for case in Case.objects.all() if not has_place(case.site)] == []
 
 
 def check_overviews():

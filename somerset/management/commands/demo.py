@@ -3,27 +3,44 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
-from django.core.management.base import BaseCommand
+from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
+from casework.accounts.models import STAFF, User
 from casework.village.models import Village
 from somerset.database_mode import claim_database, require_printing
-from somerset.demo.cases import make_demo
+from somerset.demo.cases import describe_village, make_demo
+from somerset.demo.making import PROGRESS
 from somerset.demo.people import PASSWORD, PEOPLE
+from somerset.tables import bring_up_to_date
+
+STEP = 10  # percent between two lines of progress
 
 
 class Command(BaseCommand):
     help = "Fill a new database with sample people and cases, dated from today. Refuses a live database."
+    shown: int | None = None
+
+    def _show(self, share: float) -> None:
+        if (percent := int(100 * share) // STEP * STEP) != self.shown:
+            self.shown = percent
+            self.stdout.write(f"{PROGRESS}{percent}%")
+            self.stdout.flush()
 
     def handle(self, **options: Any) -> None:
         require_printing()
-        call_command("migrate", verbosity=0)
-        with transaction.atomic():
+        bring_up_to_date()
+        with transaction.atomic():  # enough for a home page
             if claim_database(Village.Use.DEMO):
-                self.stdout.write("Making the sample cases...")
-                self.stdout.flush()
-                make_demo()
+                describe_village()
+        try:
+            # One transaction, so that nobody sees a story half played, and a stopped run leaves none.
+            with transaction.atomic():
+                Village.lock()
+                if not User.objects.holding(*STAFF).exists():
+                    make_demo(self._show)
+        except KeyboardInterrupt:
+            raise CommandError("The demo was not finished. Its next start makes it again.") from None
         self.stdout.write(
             f"The demo is kept in {settings.DATA_DIR}. Sign in with the password {PASSWORD} as:"
         )

@@ -1,0 +1,100 @@
+"""The three things that the demo offers each role to try."""
+
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from casework.cases.models import Case
+
+
+class Thing(NamedTuple):
+    """Something to try, and the page that shows it."""
+
+    words: str
+    route: str
+    case: dict[str, str] | None = None  # what finds the case that its page is of
+    rest: tuple[object, ...] = ()  # of its address
+
+    def url(self) -> str | None:
+        """Return the page's address, or None if a visitor has changed its case beyond finding."""
+        if not self.case:
+            return reverse(self.route)
+        pk = Case.objects.filter(**self.case).order_by("pk").values_list("pk", flat=True).first()
+        return reverse(self.route, args=[pk, *self.rest]) if pk else None
+
+
+class Tour(NamedTuple):
+    role: str
+    things: tuple[Thing, Thing, Thing]
+
+
+def _project(name: str) -> dict[str, str]:
+    return {"kind": "application", "title": f"Sample {name}"}
+
+
+# By the handle of the sample person who takes it.
+TOURS = {
+    "inspector": Tour(
+        "Building Inspector",
+        (
+            Thing("Decide a case days before it would approve itself", "case", _project("grocery")),
+            Thing(
+                "See which legal step a stop work order lacks",
+                "case",
+                {"title": "Violation at 3 Sample Farm Lane"},
+            ),
+            Thing("Pick a round of ponds on the map", "map"),
+        ),
+    ),
+    "engineer": Tour(
+        "Village Engineer",
+        (
+            Thing("Catch a claimed flow that does not recompute", "review", _project("machine shop")),
+            Thing(
+                "Resize an outlet, and see the peak flows change", "try_a_change", _project("machine shop")
+            ),
+            Thing("See what changed between two sets of drawings", "compare", _project("senior apartments")),
+        ),
+    ),
+    "clerk": Tour(
+        "Village Clerk",
+        (
+            Thing("Print the day's letters as one stack", "todays_mail"),
+            Thing("File a forwarded e-mail on its case", "inbox"),
+            Thing("Find the pond that was sold, in the county's file", "parcel_layers"),
+        ),
+    ),
+    "applicant": Tour(
+        "Applicant",
+        (
+            Thing(
+                "Check a plan against the rules before you file",
+                "working_findings",
+                _project("hardware store"),
+            ),
+            Thing(
+                "Read the engineer's comments on your drawing",
+                "comment_place",
+                _project("garden center"),
+                (1,),
+            ),
+            Thing("Keep an erosion log that knows when it rained", "erosion_log", _project("hotel")),
+        ),
+    ),
+    "commission": Tour(
+        "Plan Commission member",
+        (
+            Thing(
+                "Read the next hearing on one page",
+                "appeal_summary",
+                {"kind": "appeal", "state": "hearing_set"},
+            ),
+            Thing(
+                "See the findings that a variance needs",
+                "appeal_summary",
+                {"title": "Variance request: Sample bus garage"},
+            ),
+            Thing("Look up any paragraph in plain words", "chapter"),
+        ),
+    ),
+}
