@@ -12,7 +12,6 @@ from django.db.migrations.recorder import MigrationRecorder
 FIRST_CONTENTS = (
     ("casework.cases.migrations.0002_search_and_attempts", "add"),
     ("casework.deadlines.migrations.0002_default_closures", "add_closures"),
-    ("permits.migrations.0002_chapter_fee_rate", "add_rate"),
 )
 
 
