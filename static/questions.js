@@ -1,14 +1,16 @@
-// The pages of plan data: show only what applies, suggest curve numbers, and change rows in place.
+// The pages of plan data: show only what applies, fill in usual answers, and change rows and questions in place.
 
 const form = document.querySelector("form[data-usual-cn]");
 const usualCn = JSON.parse(form.dataset.usualCn);
+const controlsNamed = (name) => [...form.querySelectorAll(`[name="${name}"]`)];
+const isTicked = (control) => ["radio", "checkbox"].includes(control.type);
+const answersTo = (name) =>
+  controlsNamed(name).filter((control) => !isTicked(control) || control.checked).map((control) => control.value.trim());
 
 function showWhatApplies() {
   for (const part of form.querySelectorAll("[data-when]")) {
     const [name, values] = JSON.parse(part.dataset.when);
-    const controls = [...form.querySelectorAll(`[name="${name}"]`)];
-    const chosen = controls.filter((control) => !["radio", "checkbox"].includes(control.type) || control.checked);
-    part.hidden = !chosen.some((control) => values.includes(control.value.trim()));
+    part.hidden = !answersTo(name).some((answer) => values.includes(answer));
     // A figure of another type of outlet or flow would be refused, so it is not sent. Other answers are harmless.
     if (name.endsWith("-type")) for (const control of part.querySelectorAll("input, select")) control.disabled = part.hidden;
   }
@@ -26,33 +28,89 @@ function suggestCurveNumbers() {
   }
 }
 
+// The shortcut's tick gives the answers that are still empty, and taking it off takes them back.
+function followTheShortcut(changed) {
+  const tick = form.querySelector("[data-fills]");
+  const fills = JSON.parse(tick?.dataset.fills ?? "{}");
+  if (changed.name in fills) tick.checked = false;
+  if (changed !== tick) return;
+  for (const [name, usual] of Object.entries(fills)) {
+    if (answersTo(name).join("") !== (tick.checked ? "" : usual)) continue;
+    for (const control of controlsNamed(name)) {
+      if (isTicked(control)) control.checked = tick.checked && control.value === usual;
+      else control.value = tick.checked ? usual : "";
+    }
+  }
+}
+
 function refresh() {
   suggestCurveNumbers();
   showWhatApplies();
 }
 
-async function withRowChanged(button, id) {
-  const body = new URLSearchParams(new FormData(form, button));
+const governingAnswers = () =>
+  JSON.stringify([...form.querySelectorAll("[data-governs]")].map((part) => answersTo(part.dataset.governs)));
+
+// Ask the portal for the questions as they are after this button. Ask again if they were outdated meanwhile.
+async function questionsAfter(name, value) {
+  const [body, askedWith] = [new URLSearchParams(new FormData(form)), governingAnswers()];
+  body.set(name, value);
   const page = await (await fetch(location.pathname, { method: "POST", body })).text();
-  return new DOMParser().parseFromString(page, "text/html").getElementById(id);
+  if (askedWith !== governingAnswers()) return questionsAfter(name, value);
+  return new DOMParser().parseFromString(page, "text/html").getElementById("questions");
 }
 
-form.addEventListener("input", refresh);
-form.addEventListener("submit", async (event) => {
+// Keep whatever was typed, opened or focused while the questions were on their way.
+function putInPlace(questions) {
+  const { id, selectionStart, selectionEnd } = document.activeElement;
+  for (const part of questions.querySelectorAll("input[id]:not([type=hidden]), select, textarea, details[id]")) {
+    const shown = document.getElementById(part.id);
+    if (!shown) continue;
+    if (part.matches("details")) part.open ||= shown.open;
+    else if (isTicked(part)) part.checked = [...document.getElementsByName(part.name)].some((box) => box.checked && box.value === part.value);
+    else part.value = shown.value;
+  }
+  document.getElementById("questions").replaceWith(questions);
+  form.dispatchEvent(new Event("input"));
+  const focused = document.getElementById(id);
+  focused?.focus({ preventScroll: true });
+  if (focused?.type === "text") focused.setSelectionRange(selectionStart, selectionEnd);
+}
+
+function sayItFailed(control) {
+  const textContent = "That did not work. You may be offline or signed out. Sign in again in another tab, then try again.";
+  control.after(Object.assign(document.createElement("span"), { className: "usa-error-message", role: "alert", textContent }));
+}
+
+let lastChange = Promise.resolve();
+let waiting = 0;
+
+function change(control, name, value, afterward) {
+  form.ariaBusy = String(++waiting > 0);
+  lastChange = lastChange.then(async () => {
+    const questions = await questionsAfter(name, value).catch(() => null);
+    if (questions) {
+      putInPlace(questions);
+      afterward?.();
+    } else sayItFailed(control);
+    form.ariaBusy = String(--waiting > 0);
+  });
+}
+
+form.addEventListener("input", (event) => {
+  followTheShortcut(event.target);
+  refresh();
+});
+form.addEventListener("change", ({ target }) => target.closest("[data-governs]") && change(target, "ask_again", ""));
+form.addEventListener("submit", (event) => {
   const button = event.submitter;
   if (!["add", "remove"].includes(button?.name)) return;
   event.preventDefault();
-  const listing = button.closest("[id]");
-  const changed = await withRowChanged(button, listing.id).catch(() => null);
-  if (!changed) {
-    const textContent = "That did not work. You may be offline or signed out. Sign in again in another tab, then try again.";
-    return button.after(Object.assign(document.createElement("span"), { className: "usa-error-message", role: "alert", textContent }));
-  }
-  // Keep whatever was typed while the answer was on its way.
-  for (const control of changed.querySelectorAll("[type=text], select")) control.value = document.getElementById(control.id)?.value ?? "";
-  listing.replaceWith(changed);
-  form.dispatchEvent(new Event("input"));
-  (changed.querySelector("[autofocus]") ?? changed.querySelector(":scope > p > [name=add]")).focus();
+  const { id } = button.closest("div[id]");
+  change(button, button.name, button.value, () => {
+    const listing = document.getElementById(id);
+    (listing?.querySelector("[autofocus]") ?? listing?.querySelector(":scope > p > [name=add]"))?.focus();
+  });
 });
 
 refresh();

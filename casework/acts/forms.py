@@ -95,6 +95,14 @@ class ActForm(forms.Form, Generic[S]):
     def prepare(self) -> None:
         """Fit the fields to the case."""
 
+    def ways_on(self) -> dict[str, str]:
+        """Return the words of each button that saves and goes on to another form, by its key."""
+        return {}
+
+    def url_after(self, way_on: str) -> str:
+        """Return where one of those buttons leads, once the act is done."""
+        return self.next_url
+
     def preview(self) -> bytes:
         """Return a PDF of what the act would make, where that is not a letter."""
         return b""

@@ -173,7 +173,8 @@ def act_page(
     """Show an act's form, or pass its answers to `perform`. `case` is None when the act opens one."""
 
     def onward(case: Case) -> HttpResponse:
-        return redirect(form.next_url or (act.then(subject_of(case)) if act.then else page_for(act, case)))
+        next_url = form.url_after(way_on) if (way_on := request.POST.get("go_on")) else form.next_url
+        return redirect(next_url or (act.then(subject_of(case)) if act.then else page_for(act, case)))
 
     def repeated() -> HttpResponse | None:
         spent = IdempotencyKey.objects.filter(token__in=[form.cleaned_data.get("once")]).first()

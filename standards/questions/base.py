@@ -9,6 +9,8 @@ from ordinance.edition import Edition
 from ordinance.phrases import fill
 from standards.choices import Choice
 
+PRACTICES = "ponds"  # the key of the one subject that lists ponds, swales and infiltration devices
+
 
 class AnswerKind(Enum):
     NUMBER = auto()
@@ -42,6 +44,8 @@ class Question:
     hint: str = ""
     when: When | None = None
     rare: bool = False  # a page folds it away until it has an answer
+    unfolds: When | None = None  # or until this holds
+    governs: bool = False  # which other questions a page asks depends on its answer
     imported: bool = False  # it comes from a file, so a page shows it only where it has an answer
     inherited: bool = False  # left empty, it has the answer of the row that holds its table
 
@@ -85,7 +89,7 @@ class Table:
 
 @dataclass(frozen=True)
 class PlanSubject:
-    """One page of questions. If it is `listed`, each row of its one table has a page instead."""
+    """One page of questions. If it is `listed`, each row of its first table has a page instead."""
 
     key: str
     title: str
@@ -95,6 +99,11 @@ class PlanSubject:
     tables: tuple[Table, ...] = ()
     listed: bool = False
     optional: bool = False  # no answer means that there are none
+
+    @property
+    def noun(self) -> str:
+        """Return what one row of a listed subject is called."""
+        return "practice" if self.key == PRACTICES else self.tables[0].noun
 
 
 def number(path: str, label: str, unit: str = "", hint: str = "", when: When | None = None) -> Question:
@@ -119,6 +128,11 @@ def one(path: str, label: str, choices: type[Choice], hint: str = "", when: When
 
 def several(path: str, label: str, choices: type[Choice]) -> Question:
     return Question(path, label, AnswerKind.SEVERAL, choices=choices)
+
+
+def governing(question: Question) -> Question:
+    """Return the question, marked for a page to ask the others afresh when its answer changes."""
+    return replace(question, governs=True)
 
 
 def rare(*questions: Question) -> tuple[Question, ...]:

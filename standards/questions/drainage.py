@@ -1,6 +1,6 @@
 """The questions about where water goes."""
 
-from standards.choices import CoverType, FlowType, PracticeKind, SoilGroup, Stage, Weighting
+from standards.choices import Choice, CoverType, FlowType, PracticeKind, SoilGroup, Stage, Weighting
 from standards.drainage import FLOW_FIELDS
 from standards.questions.base import (
     NAME,
@@ -9,6 +9,7 @@ from standards.questions.base import (
     Question,
     Table,
     When,
+    governing,
     number,
     of_types,
     one,
@@ -74,7 +75,7 @@ FLOW_PATH = Table(
     "Flow paths",
     "segment",
     (
-        one("type", "Type of flow", FlowType),
+        governing(one("type", "Type of flow", FlowType)),
         number("length_ft", "Length", "ft"),
         number("slope", "Slope", "ft/ft"),
         number("n", "Manning's n", when=of_types(FLOW_FIELDS, "n")),
@@ -123,7 +124,7 @@ PONDS = Table(
             "cu ft",
             "Water that stays under the lowest stage. A pond with no pool settles no solids.",
         ),
-        one("kind", "Kind of practice", PracticeKind),
+        governing(one("kind", "Kind of practice", PracticeKind)),
         number(
             "stated_removal_pct",
             "Solids removed, as its maker states",
@@ -143,19 +144,31 @@ PONDS = Table(
     (STAGES, VOLUMES, OUTLETS),
     asks_any="There are ponds",
 )
+
+
+class ReachKind(Choice):
+    SWALE = PracticeKind.SWALE.value
+
+
 REACH = (
     number("reach.length_ft", "Length", "ft"),
     number("reach.slope", "Slope", "ft/ft"),
     number("reach.n", "Manning's n"),
-    number("reach.diameter_in", "Pipe diameter", "in"),
+    number("reach.diameter_in", "Pipe diameter", "in", "For an open channel, give the next three instead."),
     number("reach.bottom_width_ft", "Bottom width", "ft"),
     number("reach.side_slope", "Side slope", "", "Feet out for each foot up."),
     number("reach.depth_ft", "Depth to the top of the bank", "ft"),
+)
+SWALE = one(
+    "kind",
+    "Kind of practice",
+    ReachKind,
+    "Only if it is built to treat runoff. It is then listed with the practices.",
 )
 JUNCTIONS = Table(
     "junctions",
     "Junctions",
     "junction",
-    (*NODE, one("kind", "Kind of practice", PracticeKind, "Swale, if it is one."), *REACH, UNREAD),
+    (*NODE, SWALE, *REACH, UNREAD),
     asks_any="There are junctions",
 )

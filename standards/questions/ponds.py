@@ -4,7 +4,18 @@ from dataclasses import replace
 
 from standards.choices import CulvertShape, OutletType, SliceShape, SoakedArea, VolumeType
 from standards.outlets import OUTLET_FIELDS
-from standards.questions.base import Question, Table, When, number, of_types, one, rare, text, yes_no
+from standards.questions.base import (
+    Question,
+    Table,
+    When,
+    governing,
+    number,
+    of_types,
+    one,
+    rare,
+    text,
+    yes_no,
+)
 from standards.storage import VOLUME_FIELDS
 
 
@@ -47,7 +58,7 @@ VOLUMES = Table(
     "volume",
     (
         text("name", "Volume name"),
-        one("type", "Type of volume", VolumeType),
+        governing(one("type", "Type of volume", VolumeType)),
         one("shape", "Between stages", SliceShape, "If empty: prismatic.", BY_STAGES),
         _of_volume("invert_ft", "Bottom elevation", "ft"),
         _of_volume("width_ft", "Width", "ft", "At the bottom."),
@@ -83,20 +94,30 @@ RATING = Table(
     (number("elevation_ft", "Elevation", "ft"), number("flow_cfs", "Flow", "cfs")),
     when=of_types(OUTLET_FIELDS, "points"),
 )
+NOT_ROUND = When("shape", tuple(shape for shape in CulvertShape if shape is not CulvertShape.ROUND))
+SPAN_AND_RISE = (
+    _of_outlet("width_in", "Opening width", "in", "In place of a diameter, if it is not round."),
+    _of_outlet("height_in", "Opening height", "in"),
+)
 OUTLETS = Table(
     "outlets",
     "Outlets",
     "outlet",
     (
-        one(
-            "type", "Type of outlet", OutletType, "A grate is a riser, with its openings under More options."
+        governing(
+            one(
+                "type",
+                "Type of outlet",
+                OutletType,
+                "A grate is a riser, with its openings under More options.",
+            )
         ),
         _of_outlet("invert_ft", "Invert or crest", "ft"),
         _of_outlet("diameter_in", "Diameter", "in"),
         _of_outlet("length_ft", "Length", "ft"),
         _of_outlet("angle_deg", "Angle", "degrees"),
         _of_outlet("coefficient", "Coefficient", "", "If empty, the portal uses the usual one."),
-        _of_outlet("rate_in_per_h", "Rate", "in/h"),
+        _of_outlet("rate_in_per_h", "Rate", "in/h", "If it is lined: 0."),
         text("name", "Outlet name", "Only if another flows through it."),
         text("through", "Flows through", "Another outlet's name, if any."),
         replace(text("drains_to", "Outlet drains to", "Only if not where the pond does."), inherited=True),
@@ -105,11 +126,20 @@ OUTLETS = Table(
         ),
         _of_outlet("n", "Manning's n"),
         _of_outlet("entrance_loss", "Entrance loss, Ke"),
-        one("shape", "Culvert shape", CulvertShape, "If empty: round.", of_types(OUTLET_FIELDS, "shape")),
+        governing(
+            one("shape", "Culvert shape", CulvertShape, "If empty: round.", of_types(OUTLET_FIELDS, "shape"))
+        ),
+        governing(
+            yes_no(
+                "filtered",
+                "An underdrain returns it",
+                "Then it is discharge.",
+                of_types(OUTLET_FIELDS, "filtered"),
+            )
+        ),
         *rare(
             number("count", "How many", hint="Of like outlets, or of a grate's openings. If empty: 1."),
-            _of_outlet("width_in", "Opening width", "in", "For a rectangle, in place of a diameter."),
-            _of_outlet("height_in", "Opening height", "in"),
+            *(replace(size, unfolds=NOT_ROUND) for size in SPAN_AND_RISE),
             _of_outlet("frame_perimeter_ft", "Grate perimeter", "ft", "Around the whole frame."),
             _of_outlet("contraction", "Contraction, Cc", "", "If empty: 0.9."),
             _of_outlet("breadth_ft", "Breadth", "ft", "Of a broad crest, along the flow."),
@@ -133,12 +163,6 @@ OUTLETS = Table(
             ),
             _of_outlet("max_elevation_ft", "Highest elevation that soaks", "ft"),
             _of_outlet("phase_in_ft", "Phase-in depth", "ft"),
-            yes_no(
-                "filtered",
-                "An underdrain returns it",
-                "Then it is discharge.",
-                of_types(OUTLET_FIELDS, "filtered"),
-            ),
         ),
     ),
     (RATING,),

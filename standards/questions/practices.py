@@ -15,6 +15,7 @@ QUALITY_AREAS = Table(
     ),
 )
 
+MODELED = "Not needed if it has a kind, stages and outlets, which say this."
 DEVICES = Table(
     "infiltration_devices",
     "Infiltration devices",
@@ -22,10 +23,10 @@ DEVICES = Table(
     (
         NAME,
         text("location", "Location"),
-        number("area_sf", "Area", "sq ft"),
-        number("depth_ft", "Depth", "ft"),
+        number("area_sf", "Area", "sq ft", MODELED),
+        number("depth_ft", "Depth", "ft", MODELED),
         one("soil", "Soil group", SoilGroup),
-        number("rate_in_per_h", "Infiltration rate", "in/h"),
+        number("rate_in_per_h", "Infiltration rate", "in/h", MODELED),
         several("sources", "Takes runoff from", Source),
         number(
             "pretreatment_tss_pct",

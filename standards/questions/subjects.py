@@ -11,7 +11,18 @@ from standards.choices import (
     RainfallRecord,
 )
 from standards.questions import drainage, practices
-from standards.questions.base import STORM, PlanSubject, Table, When, number, one, prose, text, yes_no
+from standards.questions.base import (
+    PRACTICES,
+    STORM,
+    PlanSubject,
+    Table,
+    When,
+    number,
+    one,
+    prose,
+    text,
+    yes_no,
+)
 from standards.questions.sewers import SEWERS
 
 
@@ -75,14 +86,26 @@ _SUBJECTS = (
         "runoff_volume",
     ),
     replace(
-        _listed(drainage.JUNCTIONS, "Reaches or links where flows meet. Most plans have none."), optional=True
+        _listed(
+            drainage.JUNCTIONS,
+            "Pipes and channels that your model routes, and links where flows meet, which need no sizes. "
+            "Most plans have none.",
+        ),
+        title="Pipes, channels and junctions",
+        optional=True,
     ),
-    _listed(
-        drainage.PONDS,
+    PlanSubject(
+        PRACTICES,
+        "Practices",
+        "Each pond, basin, swale or other practice, and any structure that your model routes as a pond. "
         "Start with the one farthest downstream, so that you can say where each drains.",
-        "recomputed_hydrology",
-        "outlet_routes",
-        "device_model",
+        (
+            *("recomputed_hydrology", "outlet_routes", "device_model", "drawdown"),
+            *("infiltration_data", "pretreatment", "infiltration_source", "karst_setback"),
+            *("groundwater_separation", "well_setback", "contaminated_soil", "soil_filter"),
+        ),
+        tables=(drainage.PONDS, practices.DEVICES),
+        listed=True,
     ),
     _listed(
         drainage.SUBCATCHMENTS,
@@ -123,13 +146,6 @@ _SUBJECTS = (
             number("infiltration.two_year.reused_cf", "{infiltration_storm} runoff reused", "cu ft"),
             prose("infiltration.explanation", "Why more cannot be infiltrated", SHORTFALL),
         ),
-    ),
-    _listed(
-        practices.DEVICES,
-        "Basins, trenches, rain gardens and anything else built to soak runoff into the ground.",
-        *("infiltration_data", "pretreatment", "infiltration_source", "karst_setback"),
-        *("groundwater_separation", "well_setback", "contaminated_soil", "soil_filter"),
-        *("device_model", "drawdown"),
     ),
     _listed(
         practices.PROTECTIVE_AREAS,

@@ -24,7 +24,7 @@ from standards.questions.subjects import SUBJECTS
     undo=WORKING_COPY,
 )
 def save_plan_page(ctx: ActContext, application: Application, *, page: str, row: Row, key: str = "") -> None:
-    """Leave empty whatever you do not know yet. You see this page's findings when you save."""
+    """Leave empty whatever you do not know yet. When you save, you are told of anything that falls short."""
     try:
         save_working_data(
             ctx, application, editing.with_page(data_of(ctx, application), SUBJECTS[page], key, row)
@@ -61,6 +61,6 @@ def remove_plan_item(ctx: ActContext, application: Application, *, page: str, ke
 def say_none(ctx: ActContext, application: Application, *, page: str, key: str = "") -> None:
     """You can still add one later."""
     subject = SUBJECTS[page]
-    if not subject.listed or editing.items_of(data_of(ctx, application), subject):
+    if not editing.can_say_none(data_of(ctx, application), subject):
         raise Refused("Some are listed. Remove them first.")
     save_working_data(ctx, application, editing.with_none(data_of(ctx, application), subject))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,6 +25,12 @@ def box_name(prefix: str, path: str) -> str:
     return prefix + path.replace(".*", "").replace(".", "_")
 
 
+def row_numbers(sent: Mapping[str, Any], table: str) -> list[int]:
+    """Return the numbers of the rows that a table was sent with, less any that is being removed."""
+    numbers = dict.fromkeys(map(int, re.findall(r"[0-9]{1,6}", sent.get(f"{table}-rows", ""))))
+    return [number for number in numbers if sent.get("remove") != f"{table}-{number}-"]
+
+
 @dataclass
 class Asked:
     """A question with its form field."""
@@ -33,10 +39,16 @@ class Asked:
     field: forms.BoundField
     condition: str  # for the script that hides what does not apply
     only_for: str  # the same in words, for when there is no script
+    is_folded: bool
 
     @property
     def is_answered(self) -> bool:
         return self.field.value() not in (None, "")
+
+    @property
+    def names_a_sort(self) -> bool:
+        """Say whether this is the kind or type, after which a page with no script needs a button."""
+        return self.question.governs and self.question.path in ("kind", "type")
 
 
 @dataclass
@@ -60,7 +72,8 @@ class Listing:
 class Block:
     """The questions and tables of a page or of one row, whose fields it adds to the form.
 
-    A bound form's rows are those that it was sent with, after any add or remove."""
+    A bound form's rows are those that it was sent with, after any add or remove. If it `is_new`, it
+    was not on the page that was sent, and starts from `row`."""
 
     def __init__(
         self,
@@ -70,8 +83,10 @@ class Block:
         tables: Sequence[Table],
         row: Row,
         receivers: list[str],
+        is_new: bool = False,
     ) -> None:
-        self.form, self.prefix, self.receivers = form, prefix, receivers
+        self.form, self.prefix, self.receivers, self.row = form, prefix, receivers, row
+        self.is_new = is_new and form.is_bound
         self.edition: Edition = form.subject.case.edition
         self.questions = {question.path: question for question in questions}
         self.asked = [self._ask(question, row) for question in questions if self._shows(question, row)]
@@ -79,15 +94,15 @@ class Block:
             raise Refused(
                 "That has too many rows to edit on a page. Download the workbook and edit it there."
             )
-        self.listings = [self._list(table, row) for table in tables]
+        self.listings = [self._list(table, row) for table in tables if self._lists(table, row)]
 
     @property
     def usual(self) -> list[Asked]:
-        return [asked for asked in self.asked if not asked.question.rare]
+        return [asked for asked in self.asked if not asked.is_folded]
 
     @property
     def rare(self) -> list[Asked]:
-        return [asked for asked in self.asked if asked.question.rare]
+        return [asked for asked in self.asked if asked.is_folded]
 
     @property
     def needs_the_rare(self) -> bool:
@@ -103,31 +118,63 @@ class Block:
         )
         return json.dumps([box_name(self.prefix, when.path), values]), f"Only if “{other.label}” is: {words}."
 
+    def _answer_to(self, path: str) -> Any:
+        if self.form.is_bound and not self.is_new:
+            return str(self.form.data.get(box_name(self.prefix, path)) or "").strip() or None
+        return self.row.answers.get(path)
+
+    def _is_of_another_type(self, when: When | None) -> bool:
+        return (
+            when is not None and when.path == "type" and self._answer_to("type") not in (None, *when.answers)
+        )
+
     def _shows(self, question: Question, row: Row) -> bool:
+        """Say whether to ask a question. One that has an answer is always asked."""
+        if self._is_of_another_type(question.when):
+            return self._answer_to(question.path) is not None
         was_sent = box_name(self.prefix, question.path) in self.form.data
         return not question.imported or was_sent or row.answers.get(question.path) is not None
 
+    def _lists(self, table: Table, holder: Row) -> bool:
+        if not self._is_of_another_type(table.when) or holder.tables.get(table.path):
+            return True
+        of_its_rows = re.compile(re.escape(box_name(self.prefix, table.path)) + r"-[0-9]+-")
+        return any(value and of_its_rows.match(name) for name, value in self.form.data.items())
+
     def _ask(self, question: Question, row: Row) -> Asked:
-        name = box_name(self.prefix, question.path)
+        name, answer = box_name(self.prefix, question.path), row.answers.get(question.path)
         self.form.fields[name] = field_for(
             question.under(self.edition), in_row=bool(self.prefix), receivers=self.receivers
         )
-        self.form.initial[name] = row.answers.get(question.path)
-        return Asked(question, self.form[name], *self._condition(question.when))
+        self.form.initial[name] = answer
+        if self.is_new and answer is not None and name not in self.form.data:
+            self.form.revise(**{name: str(answer)})
+        unfolds = question.unfolds and self._answer_to(question.unfolds.path) in question.unfolds.answers
+        return Asked(
+            question,
+            self.form[name],
+            *self._condition(question.when),
+            is_folded=question.rare and not unfolds,
+        )
 
     def _list(self, table: Table, holder: Row) -> Listing:
         form, name = self.form, box_name(self.prefix, table.path)
         listing = Listing(table, name, *self._condition(table.when), fill(table.hint, self.edition))
         rows, added = self._starting(table, holder), None
-        if form.is_bound:
-            ids = dict.fromkeys(map(int, re.findall(r"[0-9]{1,6}", form.data.get(f"{name}-rows", ""))))
+        if (
+            form.is_bound
+            and not self.is_new
+            and (f"{name}-rows" in form.data or holder.tables.get(table.path))
+        ):
+            rows = {number: Row() for number in row_numbers(form.data, name)}
             if form.data.get("add") == name:
-                added = max(ids, default=-1) + 1
-                ids[added] = None
-            rows = {number: Row() for number in ids if form.data.get("remove") != f"{name}-{number}-"}
+                added = max(rows, default=-1) + 1
+                rows[added] = Row()
         for number, row in rows.items():
             listing.rows.append(
-                Block(form, f"{name}-{number}-", table.questions, table.tables, row, self.receivers)
+                Block(
+                    form, f"{name}-{number}-", table.questions, table.tables, row, self.receivers, self.is_new
+                )
             )
             for asked in listing.rows[-1].asked:
                 vars(asked.field.field)["row_name"] = f"{table.noun} {len(listing.rows)}, "
@@ -146,7 +193,8 @@ class Block:
         rows = holder.tables.get(table.path, [])
         if table.by_storm:
             rows = with_storms(rows, self.edition.storms)
-        return dict(enumerate(rows or [Row() for _ in range(STARTING_ROWS.get(table.path, 0))]))
+        empty_rows = 0 if table.rare else STARTING_ROWS.get(table.path, 0)
+        return dict(enumerate(rows or [Row() for _ in range(empty_rows)]))
 
     def answers(self, cleaned: dict[str, Any]) -> Row:
         """Return the cleaned answers as a row, without the table rows that were left empty."""

@@ -42,11 +42,11 @@ def field_for(question: Question, *, in_row: bool, receivers: list[str]) -> form
     elif question.path == "drains_to":
         choices, in_row = [(name, name) for name in receivers], True
         common["help_text"] = (
-            question.hint or "A discharge point, pond or junction that you have already entered."
+            question.hint or "A discharge point, practice, pipe or junction that you have already entered."
         )
     elif question.kind is not AnswerKind.ONE:
         attributes = {} if question.kind is AnswerKind.TEXT else {"inputmode": "decimal"}
         return TypedField(question, widget=forms.TextInput(attributes), **common)
-    if in_row or len(choices) > MOST_RADIOS:
+    if in_row or not 1 < len(choices) <= MOST_RADIOS:
         return forms.TypedChoiceField(choices=[("", "Choose"), *choices], empty_value=None, **common)
     return forms.TypedChoiceField(choices=choices, widget=forms.RadioSelect, empty_value=None, **common)

@@ -3,9 +3,11 @@
 from io import BytesIO
 from typing import Any
 
+from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.html import format_html
 
 from casework.accounts.access import SIGNED_IN, SignedInRequest, allow
 from casework.accounts.models import Role
@@ -13,7 +15,9 @@ from ordinance.phrases import fill
 from permits.applications.models import Application
 from permits.applications.shortcuts import find_application
 from permits.plans.acts.guided import save_plan_page
-from permits.plans.guided.editing import NEW, items_of
+from permits.plans.guided.editing import NEW, can_say_none, has_said_none, items_of
+from permits.plans.guided.order import following, form_url, lacks_a_stage, subject_url, url_after
+from permits.plans.guided.proposals import off_site
 from permits.plans.import_suggestions import offers_for
 from permits.plans.versions import preview, working_copy_page
 from permits.plans.working_data import EDITORS, unrecorded_data, working_data
@@ -25,23 +29,39 @@ from permits.review.findings import (
     findings_without_notes,
     needing_a_person,
 )
-from standards.choices import Stage
+from standards.choices import PracticeKind, Stage
 from standards.drainage import Node
-from standards.findings import Finding
+from standards.findings import Finding, Status
 from standards.hydrology.network import title_of
 from standards.importers.workbook_writer import write_workbook
-from standards.questions.base import PlanSubject
+from standards.questions.base import PRACTICES, PlanSubject
+from standards.questions.rows import Data
 from standards.questions.subjects import SUBJECTS
 
 
-def _form_url(application: Application, item: str) -> str:
-    return reverse("act", args=[application.case_id, "save_plan_page", item])
+def _summary(page: PlanSubject, row: Data) -> str:
+    """Describe a row under its name on a list."""
+    kind = PracticeKind(row["kind"]).label if row.get("kind") else ""
+    facts = (
+        kind or (page.key == PRACTICES and row.get("stage") != Stage.PRE and "Kind not given"),
+        row.get("stage") and Stage(row["stage"]).label,
+        row.get("off_site") and "Off site",
+        row.get("drains_to") and f"Drains to {row['drains_to']}",
+    )
+    return " ".join(f"{fact}." for fact in facts if fact)
 
 
-def _subject_url(application: Application, subject: PlanSubject) -> str:
-    if subject.listed:
-        return reverse("plan_subject", args=[application.case_id, subject.key])
-    return _form_url(application, subject.key)
+def _go_on(
+    request: SignedInRequest, pk: int, page: PlanSubject, data: Data, findings: list[ReviewedFinding]
+) -> HttpResponse:
+    """Lead on to the next page, with a word about anything on the last that falls short or is doubted."""
+    if lacks_a_stage(page, data):
+        return redirect(form_url(pk, f"{page.key}-{NEW}"))
+    if count := sum(reviewed.status in (Status.FAIL, Status.REVIEW) for reviewed in findings):
+        words = "1 finding needs" if count == 1 else f"{count} findings need"
+        link = format_html('<a href="{}">See the findings on “{}”</a>', request.path, page.title)
+        messages.warning(request, format_html("{} attention. {}, now or later.", words, link))
+    return redirect(url_after(pk, page, data))
 
 
 def _worst_on(page: PlanSubject, data: dict[str, Any], findings: list[ReviewedFinding]) -> Verdict | None:
@@ -88,8 +108,8 @@ def plan_data(request: SignedInRequest, pk: int) -> HttpResponse:
     pages = [
         {
             "page": page,
-            "url": _subject_url(application, page),
-            "started": page.key in data,
+            "url": subject_url(pk, page),
+            "started": page.key in data or bool(page.listed and items_of(data, page)),
             "verdict": _worst_on(page, data, attention),
         }
         for page in SUBJECTS.values()
@@ -109,24 +129,26 @@ def subject_page(request: SignedInRequest, pk: int, name: str) -> HttpResponse:
         raise Http404
     if not save_plan_page.open_to(application, roles):
         return redirect(application.case)
-    data, order = page_context["data"] or {}, list(SUBJECTS.values())
-    findings = findings_without_notes(application, preview(application, data)) if name in data else []
-    following = next(iter(order[order.index(page) + 1 :]), None)
-    onward = _subject_url(application, following) if following else reverse("working_findings", args=[pk])
+    data = page_context["data"] or {}
     items = items_of(data, page) if page.listed else {}
+    every = findings_without_notes(application, preview(application, data)) if items or name in data else []
+    findings = [reviewed for reviewed in every if reviewed.finding.rule in page.rules]
+    if "onward" in request.GET:
+        return _go_on(request, pk, page, data, findings)
+    table = page.tables[0] if page.listed else None
+    said_none = page.listed and has_said_none(data, page)
     context = {
         "page": page,
         "intro": fill(page.intro, application.case.edition),
-        "table": page.tables[0] if page.listed else None,
-        "items": [
-            (f"{name}-{key}", row, row.get("stage") and Stage(row["stage"]).label)
-            for key, row in items.items()
-        ],
-        "said_none": data.get(name) == [],
-        "form_url": _form_url(application, f"{name}-{NEW}" if page.listed else name),
-        **findings_context([reviewed for reviewed in findings if reviewed.finding.rule in page.rules]),
-        "following": following,
-        "following_url": onward,
+        "table": table,
+        "items": [(f"{name}-{key}", row, _summary(page, row)) for key, row in items.items()],
+        "said_none": said_none,
+        "can_say_none": table and table.asks_any and not said_none and can_say_none(data, page),
+        "proposal": name == "subcatchments" and off_site(data),
+        "form_url": form_url(pk, f"{name}-{NEW}" if page.listed else name),
+        **findings_context(findings),
+        "following": following(page),
+        "following_url": url_after(pk, page, data),
     }
     return render(request, "permits/plans/guided/subject.html", page_context | context)
 

@@ -142,7 +142,7 @@ def test_a_page_never_follows_to_a_twin_that_was_already_listed(ready, opened):
     Application.objects.update(working_data=data)
     ours = opened("ponds", "Twin")
     submit(ours.client, ours.url.replace("save_plan_page", "remove_plan_item"))
-    assert "removed or replaced this pond" in ours.send(start_elevation_ft="872.5")
+    assert "removed or replaced this practice" in ours.send(start_elevation_ft="872.5")
     assert wet_pond(ready) == (2, "Wet pond", None)
 
 
