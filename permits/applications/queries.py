@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Model
 
 from casework.ledger.models import Kind
-from permits.applications.models import Application
+from permits.applications.models import Application, Contact, contacts_in_order
 from permits.decisions.queries import earliest_decision_day
 from permits.maintenance.models import InventoryLine
 
@@ -75,6 +75,12 @@ def site_answers(application: Application) -> dict[str, Any]:
         "acres": f"{site.acres.normalize():f}" if site.acres else application.screening.get("acres"),
         "legal_description": site.legal_description,
     }
+
+
+def unnamed_owners_parts(application: Application) -> list[Contact.Part]:
+    """Return the contacts that are not yet named, but for the engineer. One person is often all of them."""
+    parts = contacts_in_order(application)
+    return [part for part, contact in parts if contact is None and part != Contact.Part.ENGINEER]
 
 
 def search_terms(application: Application) -> Iterator[str]:

@@ -41,10 +41,8 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
     )
     inspector.fill({"Who attended": "Everyone"}).press("Record")
 
-    applicant.follow("The applicant").fill({"name": "Corner Store LLC", "mailing address": "1 Road"}).press(
-        "Save"
-    )
-    applicant.follow("Site, parcels").fill(
+    applicant.follow("The applicant").fill({"name": "Corner Store LLC", "mailing address": "1 Road"})
+    applicant.press("Save and go on").fill(
         {
             "What will be built": "A store",
             "Site address": "1 Main Street",
@@ -52,19 +50,18 @@ def test_from_sign_up_to_a_downloaded_permit(browser, processes, tmp_path):
             "Area": "6 acres",
             "Legal description": "Lot 1",
         }
-    ).press("Save")
-    applicant.follow("Landowner").fill(
+    ).press("Save and go on")
+    applicant.sees("Landowner").fill(
         {"Name": "Owner", "Mailing address": "1 Road", "Telephone": "7155550100"}
-    ).press("Save")
+    )
     for part in (
         "Developer",
         "Project engineer",
         "Responsible for installation",
         "Responsible for maintenance",
     ):
-        applicant.follow(part).page.locator("label", has_text="Owner, 1 Road").click()
-        applicant.press("Save")
-    applicant.follow("Enter the plan data").follow("Upload a workbook").choose_file(SAMPLE_PLAN).press(
+        applicant.press("Save and go on").sees(part).page.locator("label", has_text="Owner, 1 Road").click()
+    applicant.press("Save and go on").follow("Upload a workbook").choose_file(SAMPLE_PLAN).press(
         "Upload"
     ).sees("No finding needs attention").follow("Continue")
     applicant.follow("Site maps before").choose_file(report).tick(

@@ -23,7 +23,7 @@ from casework.people.entering import Chosen, enter_person, typed_over
 from casework.people.models import Details
 from permits.applications.forms.drafts import ApplicantForm, ContactForm, SiteForm, StartForm
 from permits.applications.models import KIND, Application, Contact
-from permits.applications.queries import site_answers
+from permits.applications.queries import site_answers, unnamed_owners_parts
 from permits.plans.models import PlanDocument
 from permits.plans.required_documents import FileRole
 from permits.plans.submittal import Submittal
@@ -149,6 +149,7 @@ def save_contact(
     phone: str,
     email: str = "",
     person: Chosen = None,
+    also_the_rest: bool = False,
 ) -> None:
     """The plan must name five contacts. One person may be several of them."""
     contact = application.contacts.filter(part=part).first()
@@ -158,7 +159,8 @@ def save_contact(
     )
     if not named.phone:  # which the plan must give
         named = enter_person(ctx, None, named.details._replace(phone=phone), corrects=named)
-    application.contacts.update_or_create(part=part, defaults={"person": named, "is_a_buyer": False})
+    for named_as in [part, *(unnamed_owners_parts(application) if also_the_rest else ())]:
+        application.contacts.update_or_create(part=named_as, defaults={"person": named, "is_a_buyer": False})
     if application.is_filed:
         text = f'The contact "{Contact.Part(part).label}" is now {named}.'
         ctx.record(text, contact=named.details._asdict())

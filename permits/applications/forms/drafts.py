@@ -5,12 +5,15 @@ from typing import Any
 
 from django import forms
 
+from casework.accounts.models import Role
 from casework.acts.forms import ActForm
 from casework.cases.fields import ParcelsField
 from casework.forms import AmountField, PhoneField, ProseField, public, set_choices
 from casework.people.forms import NamesPeople, PersonField
 from permits.applications.models import Application, Contact, contacts_in_order
-from permits.applications.queries import site_answers
+from permits.applications.queries import site_answers, unnamed_owners_parts
+from permits.applications.task_list import MEETING, engineer_of, form_tasks, is_a_homeowners, unfinished_tasks
+from standards.findings import listed
 
 
 class StartForm(ActForm[Application]):
@@ -21,7 +24,26 @@ class StartForm(ActForm[Application]):
     screening = forms.CharField(widget=forms.HiddenInput, required=False, max_length=2000)
 
 
-class SiteForm(ActForm[Application]):
+class DraftPage(ActForm[Application]):
+    """A form that, on a draft, can go on to the next thing that is left to do."""
+
+    @property
+    def is_on_a_draft(self) -> bool:
+        return bool(self.subject) and Role.APPLICANT in self.roles and not self.subject.is_filed
+
+    def ways_on(self) -> dict[str, str]:
+        return {"next": "Save and go on"} if self.is_on_a_draft else {}
+
+    def url_after(self, way_on: str) -> str:
+        application = Application.objects.get(pk=self.subject.pk)
+        if Role.LEAD in self.roles and (is_a_homeowners(application) or engineer_of(application)):
+            left = [task for task in form_tasks(application) if not task.done]
+        else:
+            left = [task for task in unfinished_tasks(application) if task.title != MEETING]
+        return left[0].url if left and self.is_on_a_draft else ""
+
+
+class SiteForm(DraftPage):
     guarded = True
     button = "Save"
     title = public(forms.CharField(label="Project name", max_length=200))
@@ -73,7 +95,7 @@ class SiteForm(ActForm[Application]):
         return super().clean()
 
 
-class ApplicantForm(NamesPeople[Application]):
+class ApplicantForm(DraftPage, NamesPeople[Application]):
     guarded = True
     button = "Save"
     person = PersonField(
@@ -94,7 +116,7 @@ class ApplicantForm(NamesPeople[Application]):
             self.initial |= {"applicant_name": name, "applicant_address": address}
 
 
-class ContactForm(NamesPeople[Application]):
+class ContactForm(DraftPage, NamesPeople[Application]):
     guarded = True
     button = "Save"
     person = PersonField(phone="phone")
@@ -104,6 +126,7 @@ class ContactForm(NamesPeople[Application]):
     address = ProseField("Mailing address", rows=3, max_length=300)
     phone = PhoneField()
     email = forms.EmailField(label="E-mail address", max_length=254, required=False)
+    also_the_rest = forms.BooleanField(label="They are the other contacts too", required=False)
     ITEMS = {part.value: str(part.label) for part in Contact.Part}
     DETAILS = ("name", "address", "phone", "email")
 
@@ -120,6 +143,11 @@ class ContactForm(NamesPeople[Application]):
         set_choices(self, "same_as", [("", "No, I will type it below"), *others])
         if not others:
             del self.fields["same_as"]
+        rest = [part.label.lower() for part in unnamed_owners_parts(self.subject) if part != self.item]
+        if rest and self.is_on_a_draft and self.item != Contact.Part.ENGINEER:
+            self.fields["also_the_rest"].label = f"They are also: {listed(rest)}"
+        else:
+            del self.fields["also_the_rest"]
         if self.data.get("same_as"):
             for name in self.DETAILS:
                 self.fields[name].required = False

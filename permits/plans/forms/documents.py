@@ -8,7 +8,7 @@ from casework.acts.forms import ActForm
 from casework.documents.sheets import why_unreadable
 from casework.documents.uploads import SketchField, UploadField, UploadsField
 from casework.forms import checkboxes, set_choices
-from permits.applications.models import Application
+from permits.applications.models import Application, Contact
 from permits.plans.file_role_guesses import role_seen_in
 from permits.plans.required_documents import ITEMS, ON_PAPER_ONLY, OTHER, ROLES_OF
 from permits.plans.versions import working_copy_page, working_documents
@@ -26,10 +26,14 @@ class LicenseField(forms.CharField):
 class DocumentForm(ActForm[Application]):
     button = "Upload"
     document = UploadField("File")
+    whole_plan = forms.BooleanField(
+        label="This file is the whole plan, with all its maps, computations, drawings, schedules and costs",
+        required=False,
+    )
     items = checkboxes(
         "What does this file contain?",
         [(key, item.title) for key, item in ITEMS.items() if key not in ON_PAPER_ONLY],
-        help_text="Choose everything that it covers. One report can cover the whole plan.",
+        help_text="Choose everything that it covers. For the whole plan, choose only what else it has.",
     )
     engineer_name = forms.CharField(
         label="Engineer who certified it",
@@ -72,6 +76,12 @@ class DocumentForm(ActForm[Application]):
             set_choices(self, "replaces", choices)
         if last := rows.exclude(engineer_name="").last():
             self.initial |= {"engineer_name": last.engineer_name, "license_number": last.license_number}
+        elif engineer := self.subject.contacts.filter(part=Contact.Part.ENGINEER).first():
+            self.initial["engineer_name"] = engineer.person.name
+        if any(ITEMS[row.item].required for row in rows):
+            del self.fields["whole_plan"]  # so that a later file replaces only what it is said to
+        elif self.data.get("whole_plan"):
+            self.fields["items"].required = False
 
     def _also_covered(self) -> list[str]:
         """Return the other items that rest on the file that is to be replaced."""
@@ -81,6 +91,9 @@ class DocumentForm(ActForm[Application]):
 
     def clean(self) -> dict[str, Any]:
         answers = super().clean()
+        if answers.pop("whole_plan", False) and not self.errors:
+            required = (key for key, item in ITEMS.items() if item.required)
+            answers["items"] = list(dict.fromkeys([*required, *answers["items"]]))
         if self.data.get("replaces") == "everywhere" and not self.errors:
             answers["items"] = list(dict.fromkeys([*answers["items"], *self._also_covered()]))
         if document := answers.get("document"):

@@ -11,64 +11,16 @@ from somerset.demo.papers import model_pages
 from somerset.demo.story import sample_plan
 from standards.check import check_plan
 from standards.importers.workbook_writer import write_workbook
-from standards.questions.base import AnswerKind
-from standards.questions.rows import row_of
-from standards.questions.subjects import QUESTIONS, SUBJECTS, TABLES
 from tests.people import Person, Typist
+from tests.permits.plans.entering import enter_plan
 from tests.support import DATA, act_url, fresh
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def answer(person, prefix, questions, tables, row):
-    page = person.page
-    for question in questions:
-        name = prefix + question.path.replace(".*", "").replace(".", "_")
-        value, control = row.answers[question.path], page.locator(f"[name='{name}']")
-        if (
-            value is None
-            or question.kind is AnswerKind.STORM
-            or not control.count()
-            or not control.first.evaluate("(element) => element.checkVisibility()")
-        ):
-            continue
-        if control.first.get_attribute("type") in ("radio", "checkbox"):
-            for choice in value if isinstance(value, list) else [value]:
-                person.mark(page.locator(f"[name='{name}'][value='{choice}']"))
-        elif control.get_attribute("type") is None:
-            person.select(control, str(value))
-        elif name.endswith("-cn"):
-            assert control.input_value() in ("", str(value))  # the sample's are all the usual ones
-        else:
-            person.type(control, f"{value:,}" if question.kind is AnswerKind.NUMBER else value)
-    for table in tables:
-        name = prefix + table.path.replace(".", "_")
-        if table.asks_any and row.answers[table.path] is False:
-            person.mark(page.locator(f"[name='{name}-none']"))
-        for number, table_row in enumerate(row.tables[table.path]):
-            remove = page.locator(f"[name=remove][value='{name}-{number}-']")
-            if not remove.count():
-                person.activate(page.locator(f"[name=add][value='{name}']"))
-                remove.wait_for()
-                page.wait_for_load_state()
-            answer(person, f"{name}-{number}-", table.questions, table.tables, table_row)
-
-
 def enter_by_forms(person):
-    plan = row_of(sample_plan().as_data(), QUESTIONS, TABLES)
-    person.follow("Site and land use")
-    for subject in SUBJECTS.values():
-        if subject.listed:
-            table = subject.tables[0]
-            for row in plan.tables[table.path][:: -1 if table.path == "ponds" else 1]:
-                answer(person.follow("Add "), "", table.questions, table.tables, row)
-                person.press("Save").sees("Saved.")
-            if plan.answers[table.path] is False:
-                person.press("There are none")
-        else:
-            answer(person, "", subject.questions, subject.tables, plan)
-            person.press("Save").sees("Saved.")
-        person.follow("Continue to")
+    kinds = {"ponds.0.kind": "wet_pond", "ponds.1.kind": "infiltration_basin"}
+    enter_plan(person, sample_plan(kinds).as_data())
 
 
 def enter_by_workbook(person):
@@ -101,6 +53,7 @@ def test_each_way_in_gives_the_findings_of_the_plan_file(
 def test_typing_survives_a_sign_out_and_two_tabs_keep_apart(browser, live_server, ready, as_):
     first, second = (Person(browser, live_server.url, as_("applicant")) for _ in range(2))
     first.open(act_url(ready, "save_plan_page", "ponds-new")).fill({"Name": "Half typed"})
+    first.select(first.page.get_by_label("Kind of practice"), "structure")
     first.activate(first.find("button", "Add a new outlet"))
     first.select(first.page.get_by_label("Type of outlet"), "weir")
     expect(first.page.get_by_label("Diameter")).to_be_hidden()
@@ -112,9 +65,11 @@ def test_typing_survives_a_sign_out_and_two_tabs_keep_apart(browser, live_server
     first.page.get_by_role("button", name="Sign out").click()
 
     back = Person(browser, live_server.url, as_("applicant")).open(ready.application.case.get_absolute_url())
-    back.follow("New pond").sees("We kept what you typed").press("Save")
+    back.follow("New practice").sees("We kept what you typed").press("Save")
     assert fresh(ready).working_data["ponds"][-1] == {
         "name": "Half typed",
+        "kind": "structure",
+        "stage": "post",
         "outlets": [{"type": "weir", "length_ft": 12}],
     }
     assert (
