@@ -15,12 +15,19 @@ SPELLINGS = {
     "acres": r"{}[- ]acres?\b",
     "square feet": r"{} (square f|sq)",
     "feet": r"{}(\.0)?[- ](feet|foot|ft)\b",
-    "inches": r"{}[- ](inch|in\b)",
+    "inches": r"{}[- ](inch|in\b(?!/h))",
     "curve number": r"(CN|at most) {}\b",
     "moisture condition": r"AMC {}\b",
     "storm": r"{}(-year|-yr|-,)",
 }
 IN_OTHER_WORDS = "weekly|(once a|every|each) week|half an inch|ninety|(two|ten|hundred)-year|three storms"
+# The manual's words around a number that only happens to be one of the Chapter's.
+NOT_THE_CHAPTERS = (
+    "kept for 7 days|target of 30 days|in its last 90 days|daily for 180 days|From 10 days the clerk|"
+    "bill allows 30 days|work for 180 days|for 30 days the account|mail server within 10 days|"
+    "Mail from over 7 days|strip under 10 feet|90 days before a lapse|24 hours' public notice|"
+    "24 hours of a meeting|prompted to decide after 90 days|over 10%|slope is 10%|first three storms"
+)
 
 
 def spellings(edition):

@@ -6,10 +6,7 @@ from django import forms
 from drf_spectacular.openapi import AutoSchema
 
 from casework.documents.uploads import UploadField, UploadsField
-from casework.editions.history import todays_edition
 from casework.forms import LinesField
-from ordinance.edition import FIRST_EDITION
-from ordinance.phrases import fill
 from somerset.api.errors import ErrorSerializer
 from standards.plan import plan_schema
 
@@ -45,16 +42,6 @@ def add_plan(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     plan = plan_schema(ref_template="#/components/schemas/Plan{model}")
     parts = {f"Plan{name}": part for name, part in plan.pop("$defs").items()}
     result["components"]["schemas"] |= parts | {"Plan": plan}
-    return result
-
-
-def add_figures(result: dict[str, Any], request: object, **_: Any) -> dict[str, Any]:
-    """Give the acts' descriptions today's figures. A system check has no request, and may have no tables."""
-    edition = todays_edition() if request else FIRST_EDITION
-    for operations in result["paths"].values():
-        for operation in operations.values():
-            if "description" in operation:
-                operation["description"] = fill(operation["description"], edition)
     return result
 
 

@@ -12,19 +12,12 @@ from ordinance.phrases import fill, phrase
 from somerset.chapter.amendments import paragraphs_of
 from somerset.help import manual
 from tests.amending import amend
-from tests.figures import any_number_of
+from tests.figures import NOT_THE_CHAPTERS, any_number_of
 from tests.support import act_url, squeeze, text_of
 
 PAGES = ["chapter", *manual.page_names()]
 # Pages on the portal's own methods and upkeep, which are full of numbers that the Chapter does not set.
 TECHNICAL = {"average-year", "backups", "hydrology", "running", "swmm"}
-# Words beside a number that only happens to be one of the Chapter's.
-COINCIDENCES = (
-    "kept for 7 days|target of 30 days|in its last 90 days|daily for 180 days|From 10 days the clerk|"
-    "bill allows 30 days|work for 180 days|for 30 days the account|mail server within 10 days|"
-    "Mail from over 7 days|strip under 10 feet|90 days before a lapse|24 hours' public notice|"
-    "24 hours of a meeting|prompted to decide after 90 days|over 10%|slope is 10%"
-)
 
 
 def file_of(name):
@@ -33,7 +26,7 @@ def file_of(name):
 
 def unmarked_in(markdown):
     text = squeeze(re.sub(rf"{manual.MARKED_FIGURE.pattern}|`[^`]*`", "", markdown))
-    text = re.sub(COINCIDENCES, "", text)
+    text = re.sub(NOT_THE_CHAPTERS, "", text)
     return [
         text[max(found.start() - 30, 0) : found.end() + 30]
         for found in re.finditer(any_number_of(FIRST_EDITION), text)
