@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
-from time import perf_counter
+from time import process_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -123,12 +123,12 @@ def by_portal(trial: Trial, timeline: Timeline = TIMELINE) -> Routed:
 
     The time covers building the pond's table and resampling the inflow, as well as routing.
     """
-    began = perf_counter()
+    began = process_time()
     table = PondTable(trial.pond)
     inflow = np.interp(timeline.hours, trial.hours, trial.inflow_cfs)
     depths = LevelPool(table.depths, table.storage, table.outflow, timeline).route(inflow, 0)
     outflow = np.interp(depths, table.depths, table.flows["Out"])
-    return Routed(float(outflow.max()), float(depths.max()), perf_counter() - began)
+    return Routed(float(outflow.max()), float(depths.max()), process_time() - began)
 
 
 def by_swmm(trial: Trial, folder: Path) -> Routed:
@@ -137,12 +137,12 @@ def by_swmm(trial: Trial, folder: Path) -> Routed:
     The time covers reading the model and routing it. No results are saved, and no report is written.
     """
     (folder / "pond.inp").write_text(swmm_input(trial.pond, trial.hours, trial.inflow_cfs, STEP_S))
-    opened = perf_counter()
+    opened = process_time()
     solver.swmm_open(*(str(folder / f"pond.{kind}") for kind in ("inp", "rpt", "out")))
     solver.swmm_start(False)
-    began = perf_counter()
+    began = process_time()
     solver.swmm_stride(HOURS * 3600)
-    ended = perf_counter()
+    ended = process_time()
     # Every outlet peaks with the level, so their peaks add.
     links = range(solver.project_get_count(shared_enum.ObjectType.LINK))
     peak = sum(solver.link_get_stats(link).maxFlow for link in links)
