@@ -1,4 +1,4 @@
-"""Time the routing of ponds against EPA SWMM's, and the whole check of plans of three sizes.
+"""Time the routing of ponds against EPA SWMM's, and the whole check of plans, in processor time.
 
 Usage: .venv/bin/python -m scripts.benchmark_hydrology
 """
@@ -11,6 +11,7 @@ from io import BytesIO
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from time import process_time
 from timeit import repeat
 from typing import Any
 
@@ -27,6 +28,7 @@ from scripts.swmm_ponds import (
     by_swmm,
     random_trial,
 )
+from somerset.demo.subdivision_plan import subdivision_plan
 from standards.check import check_plan
 from standards.importers.hydrocad.placing import ReportImport
 from standards.importers.hydrocad.report import read_report
@@ -49,16 +51,16 @@ def against_swmm(title: str = "A pond", make: Callable[[int], Trial] = random_tr
         for trial in map(make, range(PONDS)):
             same, usual = _timed(partial(by_portal, trial)), _timed(partial(by_portal, trial, OWN_TIMELINE))
             swmm = _timed(partial(by_swmm, trial, Path(folder)))
-            times.append((same.seconds, usual.seconds, swmm.seconds, swmm.loop_seconds))
+            times.append((same.seconds, same.loop_seconds, usual.seconds, swmm.seconds, swmm.loop_seconds))
             differences.append(abs(usual.peak_cfs / swmm.peak_cfs - 1))
-    same_step, own_step, whole, loop = 1000 * np.mean(times, axis=0)
+    same_step, own_loop, own_step, whole, loop = 1000 * np.mean(times, axis=0)
     print(f"{title}: mean of {PONDS}, each the median of {REPEATS} runs")
     print(f"  SWMM, {HOURS} hours at {STEP_S} s: {whole:.2f} ms, of which its routing loop is {loop:.2f} ms")
-    for name, taken in (("the same hours and step", same_step), ("its own steps, for 31 days", own_step)):
-        print(
-            f"  portal, {name}: {taken:.2f} ms, {whole / taken:.1f} times as fast ({loop / taken:.1f} "
-            "times the loop)"
-        )
+    print(
+        f"  portal, the same hours and step: {same_step:.2f} ms, {whole / same_step:.1f} times as fast, of "
+        f"which its routing is {own_loop:.2f} ms, {loop / own_loop:.1f} times as fast as SWMM's loop"
+    )
+    print(f"  portal, its own steps, for 31 days: {own_step:.2f} ms, {whole / own_step:.1f} times as fast")
     print(
         f"  peak outflow: median difference {median(differences):.2%}, largest {max(differences):.2%}, "
         f"{sum(difference > 0.03 for difference in differences)} over 3%"
@@ -93,18 +95,16 @@ def plan_file(scale: int) -> bytes:
     return json.dumps(plan).encode()
 
 
-def whole_check(scale: int) -> tuple[float, int]:
-    content = plan_file(scale)
-
+def whole_check(title: str, content: bytes) -> tuple[float, int]:
     def run() -> None:
         check_plan(read_plan_file(BytesIO(content)))
 
-    seconds = median(repeat(run, "import gc; gc.enable()", repeat=REPEATS, number=1))
+    seconds = median(repeat(run, "import gc; gc.enable()", process_time, repeat=REPEATS, number=1))
     tracemalloc.start()
     run()
     memory = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    print(f"  {20 * scale} subcatchments, {5 * scale} ponds: {seconds * 1000:.0f} ms, {memory / 1e6:.2f} MB")
+    print(f"  {title}: {seconds * 1000:.0f} ms, {memory / 1e6:.2f} MB")
     return seconds, memory
 
 
@@ -112,7 +112,11 @@ if __name__ == "__main__":
     against_swmm("A pond of stages, an orifice and a weir", random_trial)
     against_swmm("A pond of volumes, openings, a spillway and exfiltration", built_trial)
     print("Reading and fully checking a plan")
-    small, large, _ = map(whole_check, (1, 10, 100))
+    whole_check("The sample subdivision", json.dumps(subdivision_plan().as_data()).encode())
+    small, large, _ = (
+        whole_check(f"{20 * scale} subcatchments, {5 * scale} ponds", plan_file(scale))
+        for scale in (1, 10, 100)
+    )
     print(
         f"  ten times the first costs {large[0] / small[0]:.1f} times the time and "
         f"{large[1] / small[1]:.1f} times the memory"

@@ -117,7 +117,10 @@ class Layout:
     def _pond(self, pond: Pond, device: InfiltrationDevice | None) -> Stop:
         table = self._network.ponds.get(pond.name)
         credit = credit_of(pond, table, device, self._settings)
-        stop = Stop(pond.name, pond.drains_to or OFF_THE_SITE, table, credit, pond.is_practice)
+        way_out = pond.drains_to or OFF_THE_SITE
+        if table and pond.is_catch_basin and len(table.flows) == 1 and not (pond.soaks or pond.filters):
+            (way_out,), table = table.flows, None  # it neither holds nor divides what passes
+        stop = Stop(pond.name, way_out, table, credit, pond.is_practice)
         if device and all(outlet.type is not OutletType.EXFILTRATION for outlet in pond.outlets or []):
             self._note(pond.name, "It is an infiltration device. Add its exfiltration to its outlets.")
             return stop._replace(may_soak=True)

@@ -1,6 +1,7 @@
 """One pond through the year, as a level pool that is fully mixed."""
 
 from bisect import bisect
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -67,31 +68,31 @@ class Tank:
     def _for_steps_of(self, hours: float) -> tuple[list[float], list[float], list[float]]:
         """Return a table of what is left after a step of this length, from what is held and what arrives.
 
-        Each row has the volume at which it starts, and the slope and the shift of its line.
+        Each row but the last has the volume at which it ends, and the slope and the shift of its line.
         """
         available = self.stored + hours * SECONDS_AN_HOUR * self.table.outflow
         rises = np.diff(self.stored)
         slope = rises / np.maximum(np.diff(available), rises)  # a vast outflow can round a rise away
-        return available[:-1].tolist(), slope.tolist(), (self.stored[:-1] - slope * available[:-1]).tolist()
+        return available[1:-1].tolist(), slope.tolist(), (self.stored[:-1] - slope * available[:-1]).tolist()
 
-    def _levels(self, hours: Series, arriving_cf: Series) -> Series:
-        """Return the cubic feet that the pond holds at the end of each step."""
+    def _levels(self, hours: Series, arriving_cf: Series) -> Iterator[float]:
+        """Yield the cubic feet that the pond holds at the end of each step."""
         rows = {step_h: self._for_steps_of(step_h) for step_h in STEPS_H}  # too large to keep for every pond
-        held, levels = self.held_cf, []
-        for step, arriving in zip(hours.tolist(), arriving_cf.tolist(), strict=True):
-            available, slope, shift = rows[step]
+        held, step_h = self.held_cf, 0.0
+        for step, arriving in zip(hours.data, arriving_cf.data, strict=True):
+            if step != step_h:
+                step_h, (ends, slope, shift) = step, rows[step]
             held += arriving
-            row = bisect(available, held, 1) - 1
+            row = bisect(ends, held)
             held = held * slope[row] + shift[row]
-            levels.append(held)
-        return np.maximum(levels, 0)
+            yield held
 
     def route(self, hours: Series, inflow: Flow) -> dict[str, Flow]:
         """Route the inflow, and return what goes to each destination.
 
         The tank keeps its own totals, and what it holds, for the next part of the record.
         """
-        held = self._levels(hours, inflow.cf)
+        held = np.maximum(np.fromiter(self._levels(hours, inflow.cf), float, len(hours)), 0)
         before = np.append(self.held_cf, held[:-1])
         leaving = np.maximum(before + inflow.cf - held, 0)
         rates = {to: np.interp(held, self.stored, flows) for to, flows in self.table.flows.items()}

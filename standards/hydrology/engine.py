@@ -159,15 +159,17 @@ class _Run:
     def _pond(self, table: PondTable, inflow: Series) -> tuple[dict[str, Series], dict[str, float]]:
         """Route a pond, and return its outflow to each destination and the figures that only ponds have."""
         if table.pond.is_catch_basin and inflow.max() < table.outflow[-1]:
-            depths, held_cf = np.interp(inflow, table.outflow, table.depths), 0.0
+            depths = np.interp(inflow, table.outflow, table.depths)
+            outflows = {to: np.interp(depths, table.depths, flows) for to, flows in table.flows.items()}
+            deepest, held_cf = float(depths.max()), 0.0
         else:
             pool = LevelPool(table.depths, table.storage, table.outflow, self.timeline)
-            depths = pool.route(inflow, table.start_depth)
-            first, last = np.interp(depths[[0, -1]], table.depths, pool.storage)
-            held_cf = max(float(last - first), 0)
-        outflows = {to: np.interp(depths, table.depths, flows) for to, flows in table.flows.items()}
+            course, stored = pool.route(inflow, table.start_depth), pool.storage
+            outflows = {to: course.of(flows) for to, flows in table.flows.items()}
+            deepest = course.highest(table.depths)
+            held_cf = max(course.last(stored) - float(np.interp(table.start_depth, table.depths, stored)), 0)
         return outflows, {
-            "peak_elevation_ft": round(float(table.bottom) + float(depths.max()), 3),
+            "peak_elevation_ft": round(float(table.bottom) + deepest, 3),
             "soaked_acft": self._acre_feet(outflows.pop(SOAKS_AWAY)) if SOAKS_AWAY in outflows else 0,
             "held_acft": round(held_cf / SQ_FT_AN_ACRE, 5),
         }

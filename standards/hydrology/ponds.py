@@ -3,7 +3,6 @@
 from collections import defaultdict
 from decimal import Decimal
 from functools import cached_property
-from graphlib import TopologicalSorter
 
 import numpy as np
 
@@ -46,14 +45,18 @@ class PondTable:
                     "that figure."
                 )
         levels = storage.levels if storage else np.array([JUST_WET_FT, CATCH_BASIN_DEPTH_FT])
-        self.depths = _depths(levels, pond, self.bottom)
+        self.depths = _depths(levels, storage.top if storage else CATCH_BASIN_DEPTH_FT, pond, self.bottom)
         # An outlet that others flow through takes only their water.
         named = {outlet.name: index for index, outlet in enumerate(self.outlets)}
         self._feeders: dict[int, list[int]] = {index: [] for index in range(len(self.outlets))}
         for index, outlet in enumerate(self.outlets):
             if outlet.through:
                 self._feeders[named[outlet.through]].append(index)
-        self._order = list(TopologicalSorter(self._feeders).static_order())
+        # Each comes after those that feed it. Plan data has no loops, so all are reached from the last ones.
+        self._order = [index for index, outlet in enumerate(self.outlets) if not outlet.through]
+        for index in self._order:
+            self._order += self._feeders[index]
+        self._order.reverse()
         with np.errstate(all="ignore"):
             self.storage = storage.stored(self.depths) if storage else STANDPIPE_SF * self.depths
             self._passed = self._through_each(storage)
@@ -61,7 +64,7 @@ class PondTable:
             raise CannotCompute("It holds no water at its top stage. Check its areas or storage.")
         self.flows = self._by_destination()
         self.outflow: Series = sum(self.flows.values(), np.zeros(len(self.depths)))
-        if (self.outflow[1:] - self.outflow[:-1] < -1e-9 * self.outflow[1:]).any():
+        if np.count_nonzero(self.outflow[1:] * (1 + 1e-9) < self.outflow[:-1]):
             self._hold_outflow()
 
     def _through_each(self, storage: Storage | None) -> dict[int, Series]:
@@ -154,7 +157,7 @@ def _lowest_outlet(outlets: list[Outlet]) -> Decimal:
     return known(lowest, "an outlet with its invert, since a catch basin stores nothing")
 
 
-def _depths(levels: Series, pond: Pond, bottom: Decimal) -> Series:
+def _depths(levels: Series, top: float, pond: Pond, bottom: Decimal) -> Series:
     """Return the depths of the table's rows, which lie closest where the flow changes fastest."""
     outlets = pond.outlets or []
 
@@ -169,14 +172,15 @@ def _depths(levels: Series, pond: Pond, bottom: Decimal) -> Series:
             *(bottom + outlet.phase_in_ft for outlet in outlets if outlet.phase_in_ft),
         ]
     )
-    top = levels.max()
     depths = np.concatenate(
         [
             levels,
             top * EVENLY,
             top + ABOVE_THE_TOP_FT,
-            np.add.outer(crests, ABOVE_A_CREST_FT).ravel(),
-            np.add.outer(corners, (-JUST_WET_FT, 0)).ravel(),
+            *(crest + ABOVE_A_CREST_FT for crest in crests),
+            [corner - below for corner in corners for below in (JUST_WET_FT, 0)],
         ]
     )
-    return np.unique(np.maximum(depths, 0).round(6))
+    depths = np.rint(np.maximum(depths, 0) * 1e6)
+    depths.sort()
+    return np.concatenate([depths[:1], depths[1:][depths[1:] != depths[:-1]]]) / 1e6

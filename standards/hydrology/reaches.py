@@ -68,9 +68,8 @@ class ReachTable:
         self.outflow: Series = np.maximum.accumulate(flows)  # a pipe carries most just short of full
 
     def route(self, inflow: Series, timeline: Timeline) -> Routed:
-        pool = LevelPool(self.depths, self.storage, self.outflow, timeline)
-        depths = pool.route(inflow, 0)
-        outflow, deepest = np.interp(depths, self.depths, self.outflow), float(depths.max())
+        course = LevelPool(self.depths, self.storage, self.outflow, timeline).route(inflow, 0)
+        outflow, deepest = course.of(self.outflow), course.highest(self.depths)
         fastest = float(np.interp(deepest, self.depths, np.maximum.accumulate(self.speeds)))
         if fastest:
             outflow = timeline.delayed(outflow, self.length_ft / fastest / 3600)

@@ -11,6 +11,26 @@ from standards.hydrology.timeline import Phase, Series, Timeline
 LEAST_SHARE = 1e-15
 
 
+class Course:
+    """A pond's storage indicator through a storm, from which any column of its table can be read."""
+
+    def __init__(self, phases: list[tuple[Series, Series]]) -> None:
+        self._phases = phases  # the indicator at each time, and at each row of the table
+
+    def of(self, column: Series) -> Series:
+        """Return the column's figure at each time."""
+        first, *later = (np.interp(values, rows, column) for values, rows in self._phases)
+        return np.concatenate([first, *(figures[1:] for figures in later)]) if later else first
+
+    def highest(self, column: Series) -> float:
+        """Return the column's figure when the water is highest."""
+        return max(float(np.interp(values.max(), rows, column)) for values, rows in self._phases)
+
+    def last(self, column: Series) -> float:
+        values, rows = self._phases[-1]
+        return float(np.interp(values[-1], rows, column))
+
+
 class LevelPool:
     """A pond as a table of storage in cubic feet and outflow in cfs at each level.
 
@@ -24,57 +44,77 @@ class LevelPool:
         half_step, self._more_out = timeline.spans[0][0].step_s / 2, outflow[1:] - outflow[:-1]
         least = self._more_out * half_step
         self._more_stored = np.maximum(storage[1:] - storage[:-1], least) + 1e-9
-        self.storage: Series = np.concatenate([[0], self._more_stored.cumsum()])
 
-    def route(self, inflow: Series, start_level: float) -> Series:
-        """Return the water level at each time."""
-        levels = np.empty_like(inflow)
-        levels[0] = start_level
+    @property
+    def storage(self) -> Series:
+        return _running_total(self._more_stored)
+
+    def route(self, inflow: Series, start_level: float) -> Course:
+        phases: list[tuple[Series, Series]] = []
         for phase, span in self.timeline.spans:
-            levels[span] = self._through(phase, phase.volumes(inflow[span]), levels[span.start])
-        return levels
+            level = Course(phases).last(self.levels) if phases else start_level
+            phases.append(self._through(phase, phase.volumes(inflow[span]), level))
+        return Course(phases)
 
-    def _through(self, phase: Phase, arriving: Series, level: float) -> Series:
-        held_s = phase.weight * phase.step_s
-        rise = self._more_stored + held_s * self._more_out
-        indicator = np.concatenate([[0], rise.cumsum()])
+    def _through(self, phase: Phase, arriving: Series, level: float) -> tuple[Series, Series]:
+        """Return the storage indicator at each of the phase's times, and at each row of the table."""
+        passed = phase.step_s * self._more_out
+        rise = self._more_stored + phase.weight * passed
+        indicator = _running_total(rise)
         # Within a row of the table, one step is: indicator * kept + shift + what arrives.
-        slope = np.minimum(phase.step_s * self._more_out / rise, 1)
+        slope = np.minimum(passed / rise, 1)
         kept, shift = 1 - slope, slope * indicator[:-1] - phase.step_s * self.outflow[:-1]
         values = np.zeros(phase.steps + 1)
-        values[0] = np.interp(level, self.levels, indicator)
+        value = values[0] = float(np.interp(level, self.levels, indicator)) if level else 0.0
         # An empty pond waits for its first water, and after the last it only drains.
-        wet = arriving.nonzero()[0]
-        first = wet[0] if len(wet) and not values[0] else 0
-        last = wet[-1] + 1 if len(wet) else 0
-        steps = _steps(float(values[first]), arriving[first:last].data, indicator.data, kept.data, shift.data)
+        wet = (arriving != 0).tobytes()
+        first, last = 0 if value else max(wet.find(1), 0), wet.rfind(1) + 1
+        steps = _steps(value, arriving[first:last].data, indicator.data, kept.data, shift.data)
         values[first : last + 1] = np.fromiter(steps, float, last + 1 - first)
         if last < phase.steps and values[last] > 0:
-            values[last + 1 :] = _draining(
-                float(values[last]), phase.steps - int(last), indicator, slope, shift
-            )
-        return np.interp(values, indicator, self.levels)
+            _drain(float(values[last]), values[last + 1 :], indicator, slope, shift)
+        return values, indicator
 
 
-def _draining(value: float, steps: int, rows: Series, slope: Series, shift: Series) -> Series:
-    """Return the storage indicator after each of these steps, in which nothing arrives.
+def _running_total(rises: Series) -> Series:
+    total = np.zeros(len(rises) + 1)
+    np.add.accumulate(rises, out=total[1:])
+    return total
+
+
+def _drain(value: float, into: Series, rows: Series, slope: Series, shift: Series) -> None:
+    """Fill `into` with the storage indicator after each of its steps, in which nothing arrives.
 
     The steps within a row are then a geometric series, so each row is one sum.
     """
-    runs, bounds, slopes, shifts = [], rows.data, slope.data, shift.data
-    while steps:
-        row = bisect(bounds, value, 1, len(slopes)) - 1
-        lost = slopes[row] * (1 - 2 * LEAST_SHARE) + LEAST_SHARE  # never quite 0 or 1
-        fall, room = slopes[row] * value - shifts[row], value - bounds[row]
-        decay, whole_fall = log1p(-lost), fall / lost
-        count = min(int(log1p(-room / whole_fall) / decay) + 1, steps) if whole_fall > room >= 0 else steps
-        runs.append((count, value, whole_fall, decay))
+    lost = slope * (1 - 2 * LEAST_SHARE) + LEAST_SHARE  # never quite 0 or 1
+    bounds, slopes, shifts, losses, decays = (
+        rows.data,
+        slope.data,
+        shift.data,
+        lost.data,
+        np.log1p(-lost).data,
+    )
+    runs: list[float] = []
+    counts, done, steps = [], 0, len(into)
+    row = bisect(bounds, value, 1, len(slopes)) - 1
+    while done < steps:
+        while (room := value - bounds[row]) < 0 and row:
+            row -= 1
+        decay, whole_fall = decays[row], (slopes[row] * value - shifts[row]) / losses[row]
+        count = steps - done
+        if whole_fall > room >= 0 and (within := log1p(-room / whole_fall) / decay) < count:
+            count = int(within) + 1
+        runs += value, whole_fall, decay, done
+        counts.append(count)
         value += whole_fall * expm1(decay * count)
-        steps -= count
-    counts, *figures = np.array(runs).T
-    lengths = counts.astype(int)
-    start, whole, rate, before = np.repeat([*figures, counts.cumsum() - counts], lengths, axis=1)
-    return start + whole * np.expm1(rate * (np.arange(1, len(start) + 1) - before))
+        done += count
+    start, whole, rate, before = np.array(runs).reshape(-1, 4).repeat(counts, axis=0).T
+    np.subtract(np.arange(1.0, steps + 1), before, out=into)
+    into *= rate
+    np.expm1(into, out=into)
+    into *= whole
+    into += start
 
 
 def _steps(

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from functools import cached_property
 from math import pi
 
 import numpy as np
+from numpy.typing import NDArray
 
 from standards.choices import SliceShape, SoakedArea
 from standards.drainage import Pond
@@ -22,44 +24,53 @@ class _Table:
     def __init__(self, volume: Volume, bottom: Decimal) -> None:
         stages = volume.stages or []
         self.volume, self.conic = volume, volume.shape is SliceShape.CONIC
-        self.levels: Series = np.array([float(elevation - bottom) for elevation in volume.elevations]).round(
-            6
-        )
-        self.heights = self.levels[1:] - self.levels[:-1]
-        if not self.heights.all():
+        levels = [round(float(elevation - bottom) * 1e6) / 1e6 for elevation in volume.elevations]
+        if len(set(levels)) < len(levels):
             raise CannotCompute("Two of its stages are at all but the same elevation. Remove one.")
-        self.voids = np.array([given_or(stage.voids_pct, 100) / 100 for stage in stages[1:]])
+        self.levels: Series = np.array(levels)
+        self.floor, self.top, self.heights = levels[0], levels[-1], self.levels[1:] - self.levels[:-1]
+        voids = [stage.voids_pct for stage in stages[1:]]
+        self.is_layered = any(pct is not None and pct < 100 for pct in voids)
+        self.voids = np.array([given_or(pct, 100) / 100 for pct in voids]) if self.is_layered else 1.0
         # Each slice has an area at its foot and at its head.
         if areas := column(stages, "area_sf"):
-            self.feet, self.heads = np.array(areas[:-1]), np.array(areas[1:])
+            stated = np.array(areas)
+            self.feet, self.heads = stated[:-1], stated[1:]
         elif stored := column(stages, "storage_cf"):
             self.feet = self.heads = np.diff(stored) / self.heights
         else:
             raise Unknown(f"an area for every stage{_of(volume)}, or else a storage for every stage")
+        # Within a slice, the area is that at its foot + widening * d + curving * d², at d above the foot.
+        gain = self.heads - self.feet
+        self.curving = (
+            ((np.sqrt(self.heads) - np.sqrt(self.feet)) / self.heights) ** 2 if self.conic else 0 * gain
+        )
+        self.widening = gain / self.heights - self.curving * self.heights
 
-    def at(self, depths: Series) -> tuple[Series, Series]:
-        """Return the surface area and the storage at each depth.
+    def _slices(self, depths: Series) -> tuple[NDArray[np.intp], Series]:
+        """Return the slice that each depth is in, and the water's height above that slice's foot."""
+        within = np.minimum(np.maximum(depths, self.floor), self.top)
+        row = self.levels[1:-1].searchsorted(within)
+        return row, within - self.levels[row]
 
-        Above its own top, the volume keeps that top's surface and stores no more.
-        """
-        row = self.levels[1:-1].searchsorted(depths)
-        wet = np.minimum(np.maximum(depths - self.levels[row], 0), self.heights[row])
-        foot, head, share = self.feet[row], self.heads[row], wet / self.heights[row]
-        if self.conic:
-            surface = (np.sqrt(foot) * (1 - share) + np.sqrt(head) * share) ** 2
-        else:
-            surface = foot + (head - foot) * share
-        whole = self.heights * self._mean(self.feet, self.heads) * self.voids
-        stored = (whole.cumsum() - whole)[row] + wet * self._mean(foot, surface) * self.voids[row]
-        return surface * (depths > self.levels[0]), stored
+    def surface(self, depths: Series) -> Series:
+        """Return the surface area at each depth. Above its own top, the volume keeps that top's."""
+        row, wet = self._slices(depths)
+        area = self.feet[row] + wet * (self.widening[row] + wet * self.curving[row])
+        return np.maximum(area, 0) * (depths > self.floor)
 
-    def _mean(self, low: Series, high: Series) -> Series:
-        return (low + high + np.sqrt(low * high)) / 3 if self.conic else (low + high) / 2
+    def stored(self, depths: Series) -> Series:
+        """Return the storage at each depth. Above its own top, the volume stores no more."""
+        row, wet = self._slices(depths)
+        first, second = self.feet * self.voids, self.widening * (self.voids / 2)
+        third = self.curving * (self.voids / 3)
+        whole = self.heights * (first + self.heights * (second + self.heights * third))
+        return (whole.cumsum() - whole)[row] + wet * (first[row] + wet * (second[row] + wet * third[row]))
 
     def wetted(self, depths: Series) -> Series:
         stages = self.volume.stages or []
         if wetted_sf := column(stages, "wetted_sf"):
-            return np.interp(depths, self.levels, wetted_sf) * (depths > self.levels[0])
+            return np.interp(depths, self.levels, wetted_sf) * (depths > self.floor)
         if perimeters := column(stages, "perimeter_ft"):
             around = np.array(perimeters)
         elif self.conic:
@@ -73,7 +84,7 @@ class _Table:
         whole = slant * (around[1:] + around[:-1]) / 2
         mean_around = (around[row] + np.interp(depths, self.levels, around)) / 2
         part = (climbed - (slant.cumsum() - slant)[row]) * mean_around
-        return (self.feet[0] + (whole.cumsum() - whole)[row] + part) * (depths > self.levels[0])
+        return (self.feet[0] + (whole.cumsum() - whole)[row] + part) * (depths > self.floor)
 
 
 def _of(volume: Volume) -> str:
@@ -100,7 +111,7 @@ class Storage:
             _require_stages(volume)
         self.bottom = min(volume.elevations[0] for volume in pond.storage)
         self._tables = [_Table(volume, self.bottom) for volume in pond.storage]
-        layered = {table.volume.name for table in self._tables if table.voids.min() < 1}
+        layered = {table.volume.name for table in self._tables if table.is_layered}
         if any(volume.inside in layered for volume in pond.storage if volume.inside):
             raise CannotCompute(
                 "A volume is inside one whose voids change by stage. Split that one into layers."
@@ -108,16 +119,16 @@ class Storage:
         self._open = bool(pond.stages)
         self._outer = [table for table in self._tables if not table.volume.inside]
         self._voids = {volume.name: float(volume.voids_pct) / 100 for volume in pond.storage}
-        floors = [table.levels[0] + JUST_WET_FT for table in self._tables]
+        floors = [table.floor + JUST_WET_FT for table in self._tables]
         self.levels: Series = np.concatenate([floors, *(table.levels for table in self._tables)])
-        self.top = max(table.levels[-1] for table in self._tables)
+        self.top = max(table.top for table in self._tables)
 
     @property
     def floor_sf(self) -> float:
         """Return the largest floor at any one level, so that a small sump does not stand for the pond."""
         floors: dict[float, float] = defaultdict(float)
         for table in self._outer:
-            floors[table.levels[0]] += float(table.feet[0]) * table.volume.count
+            floors[table.floor] += float(table.feet[0]) * table.volume.count
         return max(floors.values())
 
     @property
@@ -133,13 +144,11 @@ class Storage:
             > 1e-6
         )
 
-    @property
+    @cached_property
     def open_sf(self) -> float:
         """Return the area that is open to water at the top stage."""
         return sum(
-            float(table.heads[-1]) * self._weight(table)
-            for table in self._tables
-            if table.levels[-1] == self.top
+            float(table.heads[-1]) * self._weight(table) for table in self._tables if table.top == self.top
         )
 
     def _weight(self, table: _Table) -> float:
@@ -154,14 +163,14 @@ class Storage:
         """Return the cubic feet that are held at each depth. Above the top stage the walls are vertical."""
         stored = max(self.open_sf, STANDPIPE_SF) * np.maximum(depths - self.top, 0)
         for table in self._tables:
-            stored += self._weight(table) * table.at(depths)[1]
+            stored += self._weight(table) * table.stored(depths)
         return np.maximum.accumulate(stored)  # thick walls can seem to displace more than a slice holds
 
     def area(self, depths: Series, over: SoakedArea) -> Series:
         """Return the area that soaks at each depth. A buried volume touches no soil, so it gives none."""
         total = np.zeros_like(depths)
         for table in self._outer:
-            area = table.wetted(depths) if over is SoakedArea.WETTED else table.at(depths)[0]
+            area = table.wetted(depths) if over is SoakedArea.WETTED else table.surface(depths)
             if over is SoakedArea.HORIZONTAL:
                 area = np.maximum.accumulate(area)
             total += table.volume.count * area

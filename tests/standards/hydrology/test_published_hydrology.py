@@ -55,8 +55,10 @@ def test_tr55_example_3_1():
 def test_hec22_example_8_9():
     stages, outflow, storage = columns(DATA / "routing_example_pond.csv")
     _, inflow, printed = columns(DATA / "routing_example_flows.csv")
-    levels = LevelPool(stages, storage, outflow, Timeline(Phase(0.057, len(inflow) - 1))).route(
-        inflow, stages[0]
+    levels = (
+        LevelPool(stages, storage, outflow, Timeline(Phase(0.057, len(inflow) - 1)))
+        .route(inflow, stages[0])
+        .of(stages)
     )
     assert np.interp(levels, stages, outflow) == pytest.approx(printed, abs=0.1)
     assert levels.max() == pytest.approx(37.58, abs=0.01)
@@ -165,4 +167,5 @@ def test_draining_by_whole_rows_is_the_same_as_by_steps(seed):
     pool = LevelPool(table.depths, table.storage, table.outflow, OWN_TIMELINE)
     inflow = np.interp(OWN_TIMELINE.hours, trial.hours, trial.inflow_cfs)
     # A trickle leaves no step dry, so each is taken singly.
-    assert pool.route(inflow, 1) == pytest.approx(pool.route(inflow + 1e-30, 1), abs=1e-6)
+    by_rows, by_steps = (pool.route(flows, 1).of(table.depths) for flows in (inflow, inflow + 1e-30))
+    assert by_rows == pytest.approx(by_steps, abs=1e-6)
