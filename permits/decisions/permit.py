@@ -11,7 +11,7 @@ from casework.words import day
 from permits.applications.models import Application
 from permits.decisions.deadlines.expiry import end_of_term, last_extension
 from permits.decisions.models import Decision, Permit
-from permits.maintenance.from_plan import add_practices_from_plan, ponds_after_development
+from permits.maintenance.from_plan import follow_approved_plan, ponds_after_development
 from permits.maintenance.renewal import carry_over
 from standards.findings import listed
 from standards.validation import validate_plan
@@ -26,7 +26,7 @@ def begin_permit(
     """Create the permit, under any orders in force. List the plan's practices and any easement to record, and
     take over what a renewal inherits."""
     data = decision.version.data
-    add_practices_from_plan(application, data)
+    follow_approved_plan(ctx, application, data)
     if application.renews:
         carry_over(application.renews, application)  # whatever was done since the draft was started
         application.restraints = application.renews.restraints | application.restraints

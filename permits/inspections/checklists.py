@@ -9,6 +9,7 @@ from casework.query_cache import cached, cached_list
 from permits.applications.models import Application
 from permits.inspections.models import Checklist, Inspection
 from permits.maintenance.models import Condition, Practice
+from standards.choices import PracticeKind
 
 POOR_FROM_FAULTS = 3
 INLETS, OUTLET = "inlets are clear and sound", "the outlet is clear and sound"
@@ -17,15 +18,21 @@ DRAINS = "no water stands 72 hours after rain"
 PLANTS, TRASH = "vegetation is healthy and cut as the plan says", "there is no trash or debris"
 ACCESS, SEDIMENT = "it can be reached for maintenance", "the depth of sediment is acceptable"
 CHANNEL, STRUCTURE = "the channel is not eroded or blocked", "it shows no cracks or settling"
-POOL = "the pool is at its normal level"
+POOL, UNDERDRAIN = "the pool is at its normal level", "any underdrain is clear"
+SOAKS_IN, SURFACE = "water soaks in without puddles", "the surface is free of sediment, sand and sealant"
+OIL = "it holds no more oil than its maker allows"
 # For each kind: the lines on which any fault makes it poor, the others, and those that take a measurement.
 USUAL_CHECKLISTS = {
-    Practice.Kind.WET_POND: ([OUTLET, BANKS], [INLETS, POOL, PLANTS, TRASH, ACCESS], [SEDIMENT]),
-    Practice.Kind.DRY_POND: ([OUTLET, BANKS], [INLETS, DRAINS, PLANTS, TRASH, ACCESS], [SEDIMENT]),
-    Practice.Kind.INFILTRATION_BASIN: ([DRAINS, BANKS], [INLETS, OUTLET, PLANTS, TRASH, ACCESS], [SEDIMENT]),
-    Practice.Kind.RAIN_GARDEN: ([DRAINS], [INLETS, OUTLET, PLANTS, TRASH], [SEDIMENT]),
-    Practice.Kind.SWALE: ([CHANNEL], [INLETS, DRAINS, PLANTS, TRASH], [SEDIMENT]),
-    Practice.Kind.UNDERGROUND: ([OUTLET, STRUCTURE], [INLETS, DRAINS, TRASH, ACCESS], [SEDIMENT]),
+    PracticeKind.WET_POND: ([OUTLET, BANKS], [INLETS, POOL, PLANTS, TRASH, ACCESS], [SEDIMENT]),
+    PracticeKind.DRY_POND: ([OUTLET, BANKS], [INLETS, DRAINS, PLANTS, TRASH, ACCESS], [SEDIMENT]),
+    PracticeKind.INFILTRATION_BASIN: ([DRAINS, BANKS], [INLETS, OUTLET, PLANTS, TRASH, ACCESS], [SEDIMENT]),
+    PracticeKind.INFILTRATION_TRENCH: ([DRAINS], [INLETS, SURFACE, TRASH, ACCESS], []),
+    PracticeKind.BIORETENTION: ([DRAINS], [INLETS, OUTLET, UNDERDRAIN, PLANTS, TRASH], [SEDIMENT]),
+    PracticeKind.PERMEABLE_PAVEMENT: ([SOAKS_IN], [SURFACE, STRUCTURE, UNDERDRAIN], []),
+    PracticeKind.SEPARATOR: ([OUTLET, STRUCTURE], [INLETS, OIL, TRASH, ACCESS], [SEDIMENT]),
+    PracticeKind.RAIN_GARDEN: ([DRAINS], [INLETS, OUTLET, PLANTS, TRASH], [SEDIMENT]),
+    PracticeKind.SWALE: ([CHANNEL], [INLETS, DRAINS, PLANTS, TRASH], [SEDIMENT]),
+    PracticeKind.UNDERGROUND: ([OUTLET, STRUCTURE], [INLETS, DRAINS, TRASH, ACCESS], [SEDIMENT]),
 }
 _edited_checklists = cached_list(Checklist.objects.all)
 
@@ -34,7 +41,7 @@ def checklist_of(kind: str) -> Checklist:
     """Return the office's own checklist for a kind of practice, or else the usual one, unsaved."""
     if edited := [checklist for checklist in _edited_checklists() if checklist.kind == kind]:
         return edited[0]
-    serious, others, measured = USUAL_CHECKLISTS[Practice.Kind(kind)] if kind else ([], [], [])
+    serious, others, measured = USUAL_CHECKLISTS[PracticeKind(kind)] if kind else ([], [], [])
     return Checklist(kind=kind, serious=serious, others=others, measured=measured)
 
 
@@ -62,9 +69,11 @@ def lines_for(practices: Iterable[Practice]) -> Iterator[ChecklistLine]:
 def line_renamer(application: Application) -> Callable[[str], str]:
     """Return a function that gives an old checklist line its practice's present name. A line begins with the
     name that the practice had at the time."""
-    names = dict(application.practices.values_list("pk", "name"))
+    practices = list(application.practices.values_list("pk", "name", "as_planned"))
+    names = {pk: name for pk, name, _ in practices}
     events = application.case.events.of("save_practice").filter(data__has_key="renamed")
-    renamed = (data["renamed"] for data in events.values_list("data", flat=True))
+    renamed = [data["renamed"] for data in events.values_list("data", flat=True)]
+    renamed += [(pk, old) for pk, _, planned in practices for old in planned.get("former_names", [])]
     new_names = {old: names[pk] for pk, old in renamed if pk in names and old not in names.values()}
 
     def rename_line(what: str) -> str:

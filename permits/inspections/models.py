@@ -13,13 +13,13 @@ from casework.localtime import today
 from casework.query_cache import cached
 from casework.words import day
 from permits.applications.models import Application
-from permits.maintenance.models import Practice
+from permits.maintenance.models import practice_kinds
 
 
 class Checklist(models.Model):
     """The office's own lines for one kind of practice, in place of the usual ones."""
 
-    kind = models.CharField(max_length=20, choices=Practice.Kind, unique=True)
+    kind = models.CharField(max_length=20, choices=practice_kinds, unique=True)
     serious = models.JSONField()
     others = models.JSONField()
     measured = models.JSONField()

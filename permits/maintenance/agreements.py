@@ -10,7 +10,9 @@ from casework.exceptions import Refused
 from casework.query_cache import cached
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite, is_met
-from permits.maintenance.models import Agreement, Practice, Recording
+from permits.maintenance.from_plan import unlisted_changes
+from permits.maintenance.models import Agreement, Recording
+from permits.maintenance.planned import Data, changes_since, kinds_in, plan_to_cover
 from permits.plans.required_documents import AGREEMENT
 
 PROVISIONS = {
@@ -63,7 +65,14 @@ def current_agreement(application: Application) -> Agreement | None:
 
 def can_be_signed(application: Application) -> bool:
     agreement = current_agreement(application)
-    return bool(agreement and agreement.has_every_provision)
+    return bool(agreement and agreement.has_every_provision and not changes_since(agreement, application))
+
+
+def note_plan_agreed_on(application: Application) -> None:
+    """Before the plan changes, take it for the one that the agreement covers, if that was never noted."""
+    agreement, kinds = current_agreement(application), kinds_in(plan_to_cover(application))
+    if agreement and agreement.is_checked and agreement.plan_practices is None and kinds is not None:
+        application.agreements.filter(pk=agreement.pk).update(plan_practices=kinds)
 
 
 def signed_agreement(application: Application) -> Agreement | None:
@@ -84,19 +93,20 @@ def awaits_check(application: Application) -> bool:
     return not (is_recorded(application) or is_met(application, Prerequisite.Kind.AGREEMENT_RECORDED))
 
 
-def practices_to_cover(application: Application) -> list[Practice]:
-    """Return the practices for a draft of the agreement, or refuse if the site or any of them is not
-    described well enough."""
+def check_practices(application: Application, plan_data: Data | None) -> None:
+    """Refuse a draft of the agreement if the site or any practice is not described well enough, or if the
+    practices are not those of this plan data."""
     practices = list(application.current_practices)
     if not application.case.site.legal_description:
         raise Refused("Fill in the site and its legal description first.")
     if not practices:
         raise Refused("List at least one practice first.")
+    if changes := unlisted_changes(application, plan_data):
+        raise Refused(f"Choose “List the plan's practices” first. {' '.join(changes)}")
     if unfinished := [
         practice.name for practice in practices if not (practice.location and practice.drainage_acres)
     ]:
         raise Refused(f"Give the location and drainage area of each practice first: {', '.join(unfinished)}.")
-    return practices
 
 
 def check_may_change_agreement(application: Application, roles: Collection[str]) -> None:

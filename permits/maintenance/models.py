@@ -8,6 +8,7 @@ from casework.cases.models import Case, Document
 from casework.localtime import today
 from casework.people.models import Person
 from permits.applications.models import Application
+from standards.choices import PracticeKind
 
 
 class Condition(models.TextChoices):
@@ -26,19 +27,17 @@ ONLY_ASKING = (
 )
 
 
+def practice_kinds() -> list[tuple[str, str]]:
+    """Return the kinds that the inventory holds, as choices. A bare structure is no practice."""
+    return [(kind.value, kind.label) for kind in PracticeKind if kind is not PracticeKind.STRUCTURE]
+
+
 class Practice(models.Model):
     """A pond, basin, swale or other storm water practice on a site."""
 
-    class Kind(models.TextChoices):
-        WET_POND = "wet_pond", "Wet pond"
-        DRY_POND = "dry_pond", "Dry pond"
-        INFILTRATION_BASIN = "infiltration_basin", "Infiltration basin"
-        RAIN_GARDEN = "rain_garden", "Rain garden"
-        SWALE = "swale"
-        UNDERGROUND = "underground"
-
     application = models.ForeignKey(Application, models.PROTECT, related_name="practices")
     source = models.CharField(max_length=200, blank=True)  # its name in the plan data, if it came from there
+    as_planned = models.JSONField(default=dict)  # what the plan data last gave it
     name = models.CharField(max_length=200)
     location = models.TextField(blank=True)
     drainage_acres = models.DecimalField(max_digits=24, decimal_places=4, null=True)
@@ -46,7 +45,7 @@ class Practice(models.Model):
     construction_cost = models.DecimalField(max_digits=12, decimal_places=2, null=True)
     yearly_cost = models.DecimalField(max_digits=12, decimal_places=2, null=True)
     retired_on = models.DateField(null=True)
-    kind = models.CharField(max_length=20, choices=Kind, blank=True)
+    kind = models.CharField(max_length=20, choices=practice_kinds, blank=True)
     year_built = models.PositiveSmallIntegerField(null=True)
     # Null: whoever is responsible for the site.
     owned_by = models.ForeignKey(Person, models.PROTECT, null=True, related_name="practices")
@@ -147,6 +146,8 @@ class Agreement(models.Model):
     checked_on = models.DateField(null=True)
     lacks = models.JSONField(default=list)  # provisions of 15-8-10(c), by number
     signed_on = models.DateField(null=True)
+    # Each practice's kind by its name, in the plan that it was drafted or checked for. Null: unknown.
+    plan_practices = models.JSONField(null=True)
 
     class Meta:
         ordering = ["id"]
@@ -241,7 +242,7 @@ class InventoryLine(models.Model):
     case = models.ForeignKey(Case, models.PROTECT, related_name="+")
     number = models.CharField(max_length=20)
     name = models.CharField(max_length=200)
-    kind = models.CharField(max_length=20, choices=Practice.Kind, blank=True)
+    kind = models.CharField(max_length=20, choices=practice_kinds, blank=True)
     place = models.CharField(max_length=200, blank=True)
     is_built = models.BooleanField()
     owner = models.CharField(max_length=200, blank=True)

@@ -13,12 +13,13 @@ from permits.inspections.acts.record_inspection import record_inspection
 from permits.inspections.checklists import ChecklistAnswer, lines_for
 from permits.inspections.models import open_actions
 from permits.maintenance.acts.listing import open_listing, record_authority
-from permits.maintenance.models import Practice
 from somerset.demo.land import number_of, outline_of, place_of
 from somerset.demo.site_story import SiteStory, sample_photograph
 from somerset.demo.story import People, Steps
 from somerset.demo.town.platting import FIRST_POND_LOT, POND_LOTS, the_town
+from standards.choices import PracticeKind
 
+KINDS = ("wet_pond", "dry_pond", "infiltration_basin", "rain_garden", "swale", "underground")
 WITH_A_HISTORY = 5  # the others have only their latest inspection, since each takes time to play
 PLACES = ("Meadows", "Park", "School", "Woods", "Plaza")
 FAULTS = {
@@ -53,7 +54,7 @@ def _listed(number: int, people: People) -> Steps:
     chance, lot, kind = (
         Random(number),
         FIRST_POND_LOT + number,
-        list(Practice.Kind)[number % 6 if number > 5 else number % 2],
+        PracticeKind(KINDS[number % 6 if number > 5 else number % 2]),
     )
     yield (ago := 1900 - 3 * number)
     has_owner, (pond,) = number % 7 != 3, the_town().ponds_on(lot)

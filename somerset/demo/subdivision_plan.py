@@ -14,7 +14,6 @@ REPORT = Path(__file__).with_name("hydrocad-subdivision.txt")
 TITLE, ACRES = "Sample twelve-lot subdivision", 10
 _SOIL = {
     "soil": "B",
-    "rate_in_per_h": 0.5,
     "separation_ft": 8,
     "soil_layers": [{"thickness_ft": 5, "fines_pct": 26}],
     "karst": [],
@@ -50,12 +49,14 @@ ANSWERS: dict[str, Any] = {
     },
     "infiltration": {"two_year": {"runoff_cf": 29_200, "infiltrated_cf": 8_200}},
     "infiltration_devices": [
-        _SOIL
-        | {"name": "Bioretention cell", "location": "Outlot 2, behind lots 1 to 3", "area_sf": 5000}
-        | {"depth_ft": 0.75, "sources": ["roof", "lawn", "road"], "engineered_media": True},
-        _SOIL
-        | {"name": "Permeable pavers", "location": "The turnaround at the street's end", "area_sf": 6000}
-        | {"depth_ft": 0.6, "sources": ["road", "lawn"]},
+        {
+            "name": "Bioretention cell",
+            "location": "Outlot 2, behind lots 1 to 3",
+            "sources": ["roof", "lawn", "road"],
+            "engineered_media": True,
+            **_SOIL,
+        },
+        {"name": "Permeable pavers", "location": "The turnaround", "sources": ["road", "lawn"], **_SOIL},
     ],
     "protective_areas": [],
     "off_site_facilities": [],

@@ -40,8 +40,9 @@ from permits.decisions.permit import begin_permit
 from permits.guarantees.ledger import held, next_sequence
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Portion
 from permits.inspections.models import Inspection
-from permits.maintenance.from_plan import POND_CARE
+from permits.maintenance.planned import listed_kind
 from permits.maintenance.responsibility import responsible_party
+from permits.maintenance.schedules import usual_schedule
 from permits.plans.models import PlanVersion
 from somerset.legacy_import.preview import ImportItem, Preview, preview_of
 from somerset.legacy_import.reading import MOST_ROWS
@@ -124,11 +125,13 @@ def _enter_final_inspection(ctx: ActContext, application: Application, row: Valu
 
 
 def _enter_practice(ctx: ActContext, application: Application, row: Values) -> None:
+    kind = listed_kind(row["practice"])
     practice = application.practices.create(
+        kind=kind,
         name=row["practice"],
         location=row["location"],
         drainage_acres=row["drainage_acres"],
-        schedule=row["schedule"] or POND_CARE,
+        schedule=row["schedule"] or usual_schedule(kind),
     )
     if row["latitude"]:
         application.locations.create(practice=practice, latitude=row["latitude"], longitude=row["longitude"])

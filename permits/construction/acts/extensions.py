@@ -16,6 +16,7 @@ from permits.applications.models import Application
 from permits.construction.forms import ExtensionDecisionForm, ExtensionRequestForm
 from permits.construction.models import open_permit, permit_of
 from permits.construction.queries import check_extension_in_time, pending_extension
+from permits.maintenance.agreements import note_plan_agreed_on
 from permits.maintenance.models import Practice
 from permits.maintenance.renewal import carry_over
 
@@ -112,6 +113,7 @@ def renew_permit(ctx: ActContext, application: Application) -> Application:
     may be disturbed until its permit is issued."""
     plan = application.approved_plan
     assert plan is not None
+    note_plan_agreed_on(application)
     renewal = copy_to_draft(ctx, application, plan.data, plan.documents.in_order_of_arrival())
     renewal.renews = application
     renewal.save(update_fields=["renews"])

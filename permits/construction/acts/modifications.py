@@ -15,7 +15,8 @@ from permits.applications.models import Application, plan_to_rule_on
 from permits.construction.forms import RULINGS, ModificationRulingForm
 from permits.construction.models import open_permit, permit_of
 from permits.construction.queries import undecided_modifications
-from permits.maintenance.from_plan import add_practices_from_plan
+from permits.maintenance.agreements import note_plan_agreed_on
+from permits.maintenance.from_plan import follow_approved_plan
 from permits.plans.forms.sheet_choices import save_sheet_choices
 from permits.plans.models import PlanVersion
 from permits.plans.papers import Paper, listed_papers
@@ -91,7 +92,7 @@ def record_paper_modification(
     form=ModificationRulingForm,
     when=plan_to_rule_on,
     tab="construction",
-    undo=struck("versions__modification practices plan_documents working_data"),
+    undo=struck("versions__modification practices agreements plan_documents working_data"),
     writes=Writes.LETTER,
 )
 def rule_on_modification(
@@ -112,6 +113,8 @@ def rule_on_modification(
         raise Refused("Give your reasons.", "reasons")
     if failing and not reasons:
         raise Refused("The plan is not shown to meet every standard. Give your ground.", "reasons")
+    if adopted:
+        note_plan_agreed_on(application)
     undecided_modifications(application).update(outcome=outcome)
     ruling = Modification.Outcome(outcome)
     text = f"Modification in plan version {plan.number}: {ruling.label.lower()}.\n{reasons}".strip()
@@ -123,6 +126,6 @@ def rule_on_modification(
     title, lead = "Ruling on a plan modification", RULINGS[ruling][1]
     write_notice(ctx, "modification", title, lead, facts={"Plan": plan}, sections=sections)
     if adopted:
-        add_practices_from_plan(application, plan.data)
+        follow_approved_plan(ctx, application, plan.data)
     elif outcome == Modification.Outcome.REFUSED:
         drop_from_working_copy(application, plan)

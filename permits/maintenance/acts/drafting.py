@@ -16,8 +16,10 @@ from casework.people.models import Details
 from permits.applications.models import Application, State
 from permits.applications.state_machine import PENDING
 from permits.maintenance.acts.practices import agreement_page
-from permits.maintenance.agreements import check_may_change_agreement, practices_to_cover
+from permits.maintenance.agreements import check_may_change_agreement, check_practices
 from permits.maintenance.forms.agreement import DraftAgreementForm
+from permits.maintenance.from_plan import follow_plan
+from permits.maintenance.planned import kinds_in, plan_to_cover
 from permits.plans.acts.documents import add_document
 from permits.plans.required_documents import AGREEMENT
 
@@ -34,7 +36,7 @@ TITLE = "Storm Water Maintenance and Monitoring Agreement"
     place="",
     tab="upkeep",
     then=agreement_page,
-    undo=struck("agreements recordings plan_documents", corrected_by="draft_agreement"),
+    undo=struck("practices agreements recordings plan_documents", corrected_by="draft_agreement"),
 )
 def draft_agreement(
     ctx: ActContext, application: Application, *, person: Chosen = None, **terms: Any
@@ -42,7 +44,10 @@ def draft_agreement(
     """The portal writes it from the list of practices, with all eight provisions that the Chapter requires,
     ready to sign and record. It takes the place of any earlier draft."""
     check_may_change_agreement(application, ctx.case.roles_of(ctx.by))
-    site, practices = ctx.case.site, practices_to_cover(application)
+    plan_data = plan_to_cover(application, for_applicant=ctx.by_party)
+    check_practices(application, plan_data)
+    follow_plan(ctx, application, plan_data)  # the same practices may have other drainage areas by now
+    site, practices = ctx.case.site, list(application.current_practices)
     parcels = [parcel.number for parcel in site.parcels.all()]
     context = {"case": ctx.case, "terms": terms, "practices": practices, "parcels": parcels}
     document = store(
@@ -56,7 +61,11 @@ def draft_agreement(
         ctx, person, Details(terms["party"], terms["party_address"], terms.get("party_email", ""))
     )
     application.agreements.create(
-        document=document, terms=terms, party=party, report_months=terms["report_months"]
+        document=document,
+        terms=terms,
+        party=party,
+        report_months=terms["report_months"],
+        plan_practices=kinds_in(plan_data),
     )
     audience = Audience.PARTIES if unsent else Audience.RECORD
     ctx.attach(document, "Maintenance agreement, drafted by the portal", audience)

@@ -28,14 +28,12 @@ from permits.maintenance.forms.listing import (
     ListingForm,
     ResponsiblePartyForm,
 )
-from permits.maintenance.from_plan import DEVICE_CARE, POND_CARE
 from permits.maintenance.models import Authority, InventoryLine, Practice, Responsibility
 from permits.maintenance.responsibility import (
     authority_over,
 )
+from permits.maintenance.schedules import change_kind, usual_schedule
 from permits.maintenance.state_machine import LISTING_STATE_MACHINE
-
-PONDS = (Practice.Kind.WET_POND, Practice.Kind.DRY_POND, "")
 
 
 @transaction.atomic
@@ -88,9 +86,9 @@ def list_site(
     namesakes, place = InventoryLine.objects.filter(name__iexact=name), case.site.place
     twins = at_address(namesakes, "place", place) if place else namesakes.filter(place="")
     ctx.confirm_if_duplicate(twins.exists(), "A practice with that name and place")
-    usual_schedule = POND_CARE if details.get("kind", "") in PONDS else DEVICE_CARE
     practice = listing.practices.create(
-        name=name, **details | {"schedule": details.get("schedule") or usual_schedule}
+        name=name,
+        **details | {"schedule": details.get("schedule") or usual_schedule(details.get("kind", ""))},
     )
     if latitude is not None and longitude is not None:
         listing.locations.create(practice=practice, latitude=latitude, longitude=longitude)
@@ -177,10 +175,12 @@ def describe_practice(
     owner: str | None = None,
     **details: Any,
 ) -> None:
-    """Its kind decides which checklist an inspection uses."""
+    """Its kind decides which checklist an inspection uses, and its schedule unless someone has written
+    one."""
+    change_kind(practice, details.get("kind", practice.kind))
     if person or owner is not None:
         details["owned_by"] = named_only(ctx, person, owner or "", practice.owned_by)
-    application.practices.filter(pk=practice.pk).update(**details)
+    application.practices.filter(pk=practice.pk).update(schedule=practice.schedule, **details)
     ctx.attach(drawing, f"Drawing of {practice}")
     practice.drawings.add(*filter(None, [drawing]))
     ctx.record(

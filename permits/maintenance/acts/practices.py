@@ -12,12 +12,13 @@ from casework.cases.models import Audience
 from casework.exceptions import Refused
 from casework.people.entering import Chosen, named_only
 from casework.people.models import same_person
-from casework.words import counted
 from permits.applications.models import Application
 from permits.maintenance.agreements import check_may_change_agreement
 from permits.maintenance.forms.practices import AgreementChangeForm, PracticeForm
-from permits.maintenance.from_plan import add_practices_from_plan
+from permits.maintenance.from_plan import follow_plan
 from permits.maintenance.models import Practice
+from permits.maintenance.planned import kinds_in, listed_kind, plan_to_cover
+from permits.maintenance.schedules import change_kind
 
 CITES = "15-8-10(c)(1)"
 
@@ -35,7 +36,7 @@ def audience_of(application: Application) -> Audience:
 
 
 @act(
-    "List the plan's ponds and devices",
+    "List the plan's practices",
     on=Application,
     by=(Role.APPLICANT, *OFFICE),
     cites=CITES,
@@ -46,19 +47,23 @@ def audience_of(application: Application) -> Audience:
     undo=struck("practices"),
 )
 def start_inventory(ctx: ActContext, application: Application) -> None:
-    """Each one that is not yet listed is added, with its drainage area and a usual schedule. Check each
-    against your maintenance plan."""
+    """The list is brought up to date with the plan. Each new practice gets its drainage area and the usual
+    schedule for its kind. Check each against your maintenance plan."""
     check_may_change_agreement(application, ctx.case.roles_of(ctx.by))
-    plan = application.approved_plan or application.plan
-    filed = plan.data if plan else None
-    added = add_practices_from_plan(
-        application, application.working_data if ctx.by_party and not application.permit else filed
-    )
-    if not (added or application.practices.exists()):
+    plan_data = plan_to_cover(application, for_applicant=ctx.by_party)
+    changes = follow_plan(ctx, application, plan_data)
+    if not (changes or kinds_in(plan_data)):
+        raise Refused("The plan data has no practice yet. Enter them there first, or add each one by hand.")
+    text = "\n".join(["The list of practices is up to date with the plan data.", *changes])
+    ctx.record(text, audience=audience_of(application))
+
+
+def _refuse_if_planned(application: Application, practice: Practice) -> None:
+    if practice.source in (kinds_in(plan_to_cover(application, for_applicant=True)) or {}):
         raise Refused(
-            "The plan data has no pond or device yet. Enter them there first, or add each practice by hand."
+            "It is part of the plan, so the agreement must cover it. Take it out of the plan data first.",
+            "retired",
         )
-    ctx.record(f"{counted(added, 'practice')} added from the plan data.", audience=audience_of(application))
 
 
 def _name_maintainer(ctx: ActContext, practice: Practice, chosen: Chosen, name: str) -> None:
@@ -100,7 +105,12 @@ def save_practice(
     is_renamed = practice.pk and not retired and details.get("name", practice.name) != practice.name
     # Old inspections know it by its former name.
     former: dict[str, Any] = {"renamed": [practice.pk, practice.name]} if is_renamed else {}
+    if retired and ctx.by_party:
+        _refuse_if_planned(application, practice)
+    kind = details.pop("kind", "") or practice.kind or listed_kind(details.get("name", ""))
     vars(practice).update({"retired_on": ctx.today} if retired else details)
+    if not retired:
+        change_kind(practice, kind)
     practice.save()
     if not retired and (maintainer or maintained_by is not None):
         _name_maintainer(ctx, practice, maintainer, maintained_by or "")

@@ -33,6 +33,7 @@ from permits.maintenance.forms.agreement import (
     SigningForm,
 )
 from permits.maintenance.models import Agreement, Recording
+from permits.maintenance.planned import changes_since, kinds_in, plan_to_cover
 from permits.maintenance.responsibility import terms_of
 
 CITES = "15-8-10(a)(1)"
@@ -74,6 +75,14 @@ def check_agreement(
     agreement = _latest_agreement(ctx, application, scan, "Maintenance agreement")
     lacking = [number for number in PROVISIONS if number not in has]
     is_news = not (agreement.checked_on and agreement.lacks == lacking)
+    if changes := changes_since(agreement, application):
+        is_news = True
+        if not lacking:
+            ctx.effects.append(
+                f"You find that this text still covers the plan's practices. {' '.join(changes)}"
+            )
+    if not (changes and lacking):
+        agreement.plan_practices = kinds_in(plan_to_cover(application))
     is_same = (agreement.report_months, agreement.inspection_months) == (report_months, inspection_months)
     ctx.confirm_if_duplicate(is_same and not is_news, "The same check of this text")
     agreement.checked_on, agreement.lacks = ctx.today, lacking
@@ -150,6 +159,8 @@ def record_signing(
             "after that.",
             "signed_on",
         )
+    if not agreement.signed_on and (changes := changes_since(agreement, application)):
+        ctx.effects.append(f"This text is for an earlier plan, so it must be amended. {' '.join(changes)}")
     agreement.signed_on = signed_on
     agreement.save()
     ctx.record(f"The maintenance agreement was signed on {day(signed_on)}.", on=signed_on)

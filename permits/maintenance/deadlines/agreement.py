@@ -20,6 +20,7 @@ from permits.maintenance.agreements import (
     signed_agreement,
 )
 from permits.maintenance.models import Recording
+from permits.maintenance.planned import changes_since
 
 AGREEMENT_CHECK = duty(
     "check_agreement",
@@ -38,6 +39,16 @@ AGREEMENT_CORRECTION = duty(
     "15-8-10(c)",
     owed_by=Role.APPLICANT,
     act="send_agreement",
+    days=30,
+    reminders=(7,),
+    target=True,
+)
+AGREEMENT_AMENDMENT = duty(
+    "amend_agreement",
+    "Draft the maintenance agreement again, since the plan's practices have changed",
+    "15-8-10(c)(1)",
+    owed_by=Role.APPLICANT,
+    act="draft_agreement send_agreement",
     days=30,
     reminders=(7,),
     target=True,
@@ -81,7 +92,7 @@ def list_for_recording(ctx: ActContext, application: Application) -> None:
             application.recordings.filter(pk=last.pk).update(agreement=text)
 
 
-@derives(AGREEMENT_CHECK, AGREEMENT_CORRECTION)
+@derives(AGREEMENT_CHECK, AGREEMENT_CORRECTION, AGREEMENT_AMENDMENT)
 def duties_before_signing(application: Application) -> Iterator[Due]:
     permit = application.permit
     if application.state not in GRANTED or (permit and permit.renewed_on):
@@ -96,6 +107,13 @@ def duties_before_signing(application: Application) -> Iterator[Due]:
         elif not is_recorded(application):  # once a text is signed, only the Village can enter another
             title = "Get a corrected maintenance agreement from the applicant, and enter it"
             yield Due(AGREEMENT_CORRECTION, why, title=title, owed_by=Role.CLERK)
+    elif changes_since(agreement, application):
+        why = "the approved plan's practices were no longer those of the agreement"
+        if signed_agreement(application):
+            title = "Have the maintenance agreement amended, since the plan's practices have changed"
+            yield Due(AGREEMENT_AMENDMENT, why, title=title, owed_by=Role.CLERK)
+        else:
+            yield Due(AGREEMENT_AMENDMENT, why)
 
 
 @derives(RECORDING)

@@ -10,13 +10,14 @@ from casework.people.forms import PersonField
 from permits.applications.models import Application, Contact
 from permits.maintenance.agreements import (
     PROVISIONS,
+    check_practices,
     current_agreement,
     describe_lacking,
     filed_text,
-    practices_to_cover,
 )
 from permits.maintenance.deadlines.agreement import reported_recording
 from permits.maintenance.forms.practices import AgreementChangeForm
+from permits.maintenance.planned import plan_to_cover
 from permits.maintenance.responsibility import terms_of
 
 # The usual words, from which a draft starts.
@@ -62,7 +63,7 @@ class DraftAgreementForm(AgreementChangeForm):
 
     def prepare(self) -> None:
         super().prepare()
-        practices_to_cover(self.subject)
+        check_practices(self.subject, plan_to_cover(self.subject, for_applicant=Role.APPLICANT in self.roles))
         contacts = {contact.part: contact.details for contact in self.subject.contacts.all()}
         if owner := contacts.get(Contact.Part.LANDOWNER):
             self.initial["owner"] = owner.name

@@ -10,7 +10,7 @@ from casework.searching import has_words
 from permits.land.matching import column_fields
 from permits.maintenance.inventory.columns import WANTED, inventory_matches
 from permits.maintenance.inventory.files import MOST_ROWS, TYPES, InventoryTable
-from permits.maintenance.models import InventoryLine, Practice, concerns
+from permits.maintenance.models import InventoryLine, concerns, practice_kinds
 
 
 class InventoryForm(forms.Form):
@@ -51,7 +51,7 @@ class InventoryFilterForm(forms.Form):
     """The search and the filters above the inventory's list."""
 
     q = forms.CharField(label="Name, owner, address or parcel", max_length=200, required=False)
-    kind = forms.ChoiceField(choices=[("", "Any"), *Practice.Kind.choices], required=False)
+    kind = forms.ChoiceField(choices=[("", "Any"), *practice_kinds()], required=False)
     only = forms.ChoiceField(
         label="Show",
         choices=lambda: [("", "All"), *((name, words) for name, (words, _) in concerns().items())],

@@ -15,7 +15,7 @@ from casework.people.models import key_of_name
 from drawings.marks import crosses_itself
 from permits.applications.models import Application
 from permits.land.forms import DegreesField
-from permits.maintenance.models import Authority, Practice, Responsibility
+from permits.maintenance.models import Authority, Responsibility, practice_kinds
 from permits.maintenance.responsibility import authority_over
 
 MOST_CORNERS = 500
@@ -57,7 +57,7 @@ class OutlineField(LinesField):
 
 def kind_field() -> forms.ChoiceField:
     return forms.ChoiceField(
-        label="Kind", choices=[("", "Not known, or another"), *Practice.Kind.choices], required=False
+        label="Kind", choices=[("", "Not known, or another"), *practice_kinds()], required=False
     )
 
 

@@ -3,14 +3,14 @@
 from django import forms
 
 from casework.forms import LinesField
-from permits.maintenance.models import Practice
+from permits.maintenance.models import practice_kinds
 
 MOST_LINES = 30
 LISTS = ("serious", "others", "measured")  # the fields that hold a checklist's lines
 
 
 class ChecklistForm(forms.Form):
-    kind = forms.ChoiceField(choices=Practice.Kind.choices, widget=forms.HiddenInput)
+    kind = forms.ChoiceField(choices=practice_kinds(), widget=forms.HiddenInput)
     serious = LinesField("Lines on which any fault makes it poor")
     others = LinesField("Other lines")
     measured = LinesField("Lines that also take a measurement")

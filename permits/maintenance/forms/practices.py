@@ -6,6 +6,7 @@ from casework.forms import AmountField, ProseField
 from casework.people.forms import NamesPeople, PersonField
 from permits.applications.models import Application
 from permits.maintenance.agreements import check_may_change_agreement
+from permits.maintenance.models import practice_kinds
 
 
 class AgreementChangeForm(NamesPeople[Application]):
@@ -19,12 +20,15 @@ class PracticeForm(AgreementChangeForm):
     button = "Save"
     guarded = True
     name = forms.CharField(max_length=200)
+    kind = forms.ChoiceField(choices=[("", "Not known, or another"), *practice_kinds()], required=False)
     location = ProseField("Where is it on the site?", rows=2)
     drainage_acres = AmountField("Area that drains to it, in acres", places=4, unit="acres")
     schedule = ProseField(
         "Maintenance schedule",
         rows=5,
-        help_text="What is done, and how often. It must agree with the maintenance plan.",
+        required=False,
+        help_text="What is done, and how often. It must agree with the maintenance plan. Leave it empty to "
+        "get the usual one for its kind.",
     )
     construction_cost = AmountField(
         "Estimated cost to build, in dollars", min_value=0, max_value=10**8, required=False
@@ -48,6 +52,8 @@ class PracticeForm(AgreementChangeForm):
             del self.fields["retired"]
             return
         practice = self.pick(self.subject.current_practices)
+        if practice.as_planned.get("kind"):  # the plan data has said
+            del self.fields["kind"]
         acres = practice.drainage_acres and f"{practice.drainage_acres.normalize():f}"
         self.initial = vars(practice) | {
             "drainage_acres": acres,

@@ -19,7 +19,6 @@ from maps.distances import miles_from_the_village
 from permits.applications.models import State
 from permits.land.lookup import NO_FILE, has_parcel_file
 from permits.maintenance.forms.listing import ListingForm
-from permits.maintenance.from_plan import kind_named
 from permits.maintenance.inventory.columns import WANTED
 from permits.maintenance.inventory.files import InventoryRow, InventoryTable
 from permits.maintenance.inventory.owners import (
@@ -31,6 +30,7 @@ from permits.maintenance.inventory.owners import (
     whole_address,
 )
 from permits.maintenance.models import Condition, InventoryLine, Practice
+from permits.maintenance.planned import listed_kind
 from standards.importers.tables import UNDER_NO_HEADING, figure_in
 from standards.questions.answers import tidy
 
@@ -112,7 +112,7 @@ def _form_data(row: InventoryRow, matches: Matches) -> dict[str, Any]:
         answers["longitude"], answers["latitude"] = map(str, row.middle)
     placed = {heading for part, heading in matches.items() if part != "own_id"}
     others = [f"{heading}: {tidy(cell)}" for heading, cell in cells.items() if heading not in placed]
-    kind = kind_named(answers.get("kind") or answers.get("name", ""))
+    kind = listed_kind(answers.get("kind") or answers.get("name", ""))
     if answers.get("kind") and not kind:
         others.append(f"Kind: {answers['kind']}")
     answers |= {f"{whose}_address": whole_address(answers, whose) for whose in ("owner", "maintainer")}

@@ -9,6 +9,8 @@ from casework.cases.models import Audience
 from casework.cases.page.context import OpenActs
 from permits.applications.shortcuts import find_application
 from permits.maintenance.agreements import PROVISIONS, current_agreement, filed_text
+from permits.maintenance.from_plan import unlisted_changes
+from permits.maintenance.planned import changes_since, plan_to_cover
 from permits.maintenance.responsibility import terms_of
 from permits.plans.required_documents import AGREEMENT
 from permits.plans.versions import working_documents
@@ -22,7 +24,14 @@ def agreement(request: SignedInRequest, pk: int) -> HttpResponse:
     current = current_agreement(application)
     working = working_documents(application).filter(item=AGREEMENT).last()
     unsent = working and Role.APPLICANT in roles and working.document.audience == Audience.PARTIES
+    is_applicant = Role.APPLICANT in roles
+    latest = (
+        application.agreements.filter(document=working.document).last() if working and unsent else current
+    )
+    plan_data = plan_to_cover(application, for_applicant=is_applicant)
     context = {
+        "unlisted": unlisted_changes(application, plan_data),
+        "outdated": changes_since(latest, application, for_applicant=is_applicant),
         "case": application.case,
         "subject": application,
         "acts": OpenActs(application, roles),

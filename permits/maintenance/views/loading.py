@@ -25,7 +25,7 @@ from permits.maintenance.inventory.columns import WANTED, inventory_matches
 from permits.maintenance.inventory.files import read_inventory
 from permits.maintenance.inventory.owners import Listing, ask_for_addresses
 from permits.maintenance.inventory.preview import loaded_practices, preview_of
-from permits.maintenance.models import Practice
+from permits.maintenance.models import practice_kinds
 from permits.maintenance.views.office import FEW
 
 
@@ -103,5 +103,5 @@ def load(request: SignedInRequest) -> HttpResponseBase:
         notes=notes,
         layout=layout,
         columns=columns,
-        kinds=Practice.Kind.choices,
+        kinds=practice_kinds(),
     )

@@ -27,8 +27,9 @@ from permits.maintenance.acts.reminders import (
     remind_of_upkeep,
 )
 from permits.maintenance.forms.office import LISTS, ChecklistForm
-from permits.maintenance.models import InventoryLine, Practice
+from permits.maintenance.models import InventoryLine, practice_kinds
 from permits.maintenance.reminder_letters import REMINDER_KIND
+from standards.choices import PracticeKind
 
 log = logging.getLogger(__name__)
 FEW = 25  # up to this many are done while a person waits, and more in the background
@@ -101,11 +102,11 @@ def save_checklist(by: User, form: ChecklistForm) -> str:
 @allow(*OFFICE)
 def checklists(request: SignedInRequest) -> HttpResponse:
     asked = request.GET.get("kind", "")
-    kind = asked if asked in Practice.Kind.values else Practice.Kind.WET_POND
+    kind = asked if asked in dict(practice_kinds()) else PracticeKind.WET_POND
     checklist = checklist_of(kind)
     initial = {"kind": kind} | {name: "\n".join(getattr(checklist, name)) for name in LISTS}
     page = replace(save_checklist, start=lambda: {"initial": initial}).page
-    context: dict[str, Any] = {"kinds": Practice.Kind.choices, "kind": kind, "poor_from": POOR_FROM_FAULTS}
+    context: dict[str, Any] = {"kinds": practice_kinds(), "kind": kind, "poor_from": POOR_FROM_FAULTS}
     return page(
         request, request.get_full_path(), template="permits/maintenance/inventory/checklists.html", **context
     )

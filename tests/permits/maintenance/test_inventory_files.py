@@ -15,9 +15,9 @@ from openpyxl import Workbook
 
 from casework.documents.uploads import store
 from permits.maintenance.acts.listing import open_listing
-from permits.maintenance.from_plan import kind_named
 from permits.maintenance.inventory.preview import OldCellDay
 from permits.maintenance.models import InventoryLine, Practice
+from permits.maintenance.planned import listed_kind
 from permits.maintenance.views import loading
 from tests.county import feature, outline
 from tests.map_files import geojson
@@ -111,7 +111,11 @@ def test_the_clerk_matches_other_headings_and_sees_the_result_before_it_is_added
     assert "nothing was added yet" in text_of(page)
     assert not Practice.objects.exists()
     assert "Added 1 practice" in text_of(add_all(clerk, page))
-    assert Practice.objects.values_list("name", "own_id", "kind").get() == ("Elm pond", "SW-1", "rain_garden")
+    assert Practice.objects.values_list("name", "own_id", "kind").get() == (
+        "Elm pond",
+        "SW-1",
+        "bioretention",
+    )
 
 
 def test_matches_outlast_a_corrected_file_and_not_another(as_):
@@ -205,11 +209,22 @@ def test_a_table_takes_the_registers_dates_and_refuses_what_it_does(as_):
         ("Dry swale", "swale"),
         ("Wet/dry pond", ""),
         ("Dry well", ""),
+        ("Bioretention", "bioretention"),
+        ("BIO-RETENTION_2", "bioretention"),
+        ("Rain garden", "rain_garden"),
+        ("Bioswale", "swale"),
+        ("Pavers", "permeable_pavement"),
+        ("Porous asphalt", "permeable_pavement"),
+        ("Impervious pavement", ""),
+        ("Infiltration trench", "infiltration_trench"),
+        ("Oil/grit chamber", "separator"),
+        ("Swale to the wet pond", "swale"),
+        ("Manhole", ""),
         ("Detention pond", ""),
     ],
 )
 def test_a_kind_is_taken_only_from_words_that_settle_it(words, kind):
-    assert kind_named(words) == kind
+    assert listed_kind(words) == kind
 
 
 def own_ids():
