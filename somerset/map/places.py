@@ -15,7 +15,7 @@ from casework.searching import has_words
 from permits.applications.models import Application, State
 from permits.applications.state_machine import BUILDING
 from permits.land.models import Layer, Location, features_in_use
-from permits.maintenance.models import InventoryLine, Practice, concerns
+from permits.maintenance.models import InventoryLine, concerns, practice_kinds
 
 GROUPS = {"problem": "Complaints and violations", "site": "Sites", "pond": "Ponds and practices"}
 URGENT = ("poor", "overdue")  # the concerns that change a pond's mark
@@ -44,9 +44,7 @@ class MapFilterForm(forms.Form):
         choices=lambda: [("", "All"), *((name, words) for name, (words, _) in concerns().items())],
         required=False,
     )
-    kind = forms.ChoiceField(
-        label="Kind of pond", choices=[("", "Any"), *Practice.Kind.choices], required=False
-    )
+    kind = forms.ChoiceField(label="Kind of pond", choices=[("", "Any"), *practice_kinds()], required=False)
     closed = forms.BooleanField(label="Closed cases too", required=False)
 
     def __init__(self, user: User, asked: QueryDict) -> None:
