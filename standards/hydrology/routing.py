@@ -1,8 +1,9 @@
 """Level-pool routing by storage indication (FHWA HEC-22 chapter 8)."""
 
 from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import expm1, log1p
+from struct import pack_into
 
 import numpy as np
 
@@ -65,14 +66,15 @@ class LevelPool:
         slope = np.minimum(passed / rise, 1)
         kept, shift = 1 - slope, slope * indicator[:-1] - phase.step_s * self.outflow[:-1]
         values = np.zeros(phase.steps + 1)
-        value = values[0] = float(np.interp(level, self.levels, indicator)) if level else 0.0
+        value = float(np.interp(level, self.levels, indicator)) if level else 0.0
         # An empty pond waits for its first water, and after the last it only drains.
         wet = (arriving != 0).tobytes()
         first, last = 0 if value else max(wet.find(1), 0), wet.rfind(1) + 1
-        steps = _steps(value, arriving[first:last].data, indicator.data, kept.data, shift.data)
-        values[first : last + 1] = np.fromiter(steps, float, last + 1 - first)
-        if last < phase.steps and values[last] > 0:
-            _drain(float(values[last]), values[last + 1 :], indicator, slope, shift)
+        rows = indicator.tolist()
+        steps = _steps(value, arriving[first:last].data, rows, kept.data, shift.data)
+        pack_into(f"{len(steps)}d", values[first:].data, 0, *steps)  # twice as quick as numpy's own copy
+        if last < phase.steps and steps[-1] > 0:
+            _drain(steps[-1], values[last + 1 :], rows, slope, shift)
         return values, indicator
 
 
@@ -82,26 +84,20 @@ def _running_total(rises: Series) -> Series:
     return total
 
 
-def _drain(value: float, into: Series, rows: Series, slope: Series, shift: Series) -> None:
+def _drain(value: float, into: Series, bounds: list[float], slope: Series, shift: Series) -> None:
     """Fill `into` with the storage indicator after each of its steps, in which nothing arrives.
 
     The steps within a row are then a geometric series, so each row is one sum.
     """
     lost = slope * (1 - 2 * LEAST_SHARE) + LEAST_SHARE  # never quite 0 or 1
-    bounds, slopes, shifts, losses, decays = (
-        rows.data,
-        slope.data,
-        shift.data,
-        lost.data,
-        np.log1p(-lost).data,
-    )
+    falls, shifts, decays = (slope / lost).data, (shift / lost).data, np.log1p(-lost).data
     runs: list[float] = []
     counts, done, steps = [], 0, len(into)
-    row = bisect(bounds, value, 1, len(slopes)) - 1
+    row = bisect(bounds, value, 1, len(falls)) - 1
     while done < steps:
         while (room := value - bounds[row]) < 0 and row:
             row -= 1
-        decay, whole_fall = decays[row], (slopes[row] * value - shifts[row]) / losses[row]
+        decay, whole_fall = decays[row], falls[row] * value - shifts[row]
         count = steps - done
         if whole_fall > room >= 0 and (within := log1p(-room / whole_fall) / decay) < count:
             count = int(within) + 1
@@ -109,7 +105,7 @@ def _drain(value: float, into: Series, rows: Series, slope: Series, shift: Serie
         counts.append(count)
         value += whole_fall * expm1(decay * count)
         done += count
-    start, whole, rate, before = np.array(runs).reshape(-1, 4).repeat(counts, axis=0).T
+    start, whole, rate, before = np.fromiter(runs, float).reshape(-1, 4).repeat(counts, axis=0).T
     np.subtract(np.arange(1.0, steps + 1), before, out=into)
     into *= rate
     np.expm1(into, out=into)
@@ -123,17 +119,18 @@ def _steps(
     rows: Sequence[float],
     kept: Sequence[float],
     shift: Sequence[float],
-) -> Iterator[float]:
-    """Yield the storage indicator at the start and after each step.
+) -> list[float]:
+    """Return the storage indicator at the start and after each step.
 
     Most of a pond's time is spent here, so it uses plain floats and searches only on leaving a row.
     """
     last = len(kept)
     low = high = factor = term = 0.0
-    yield value
+    values = [value]
     for added in arriving:
         if value >= high or value < low:
             row = bisect(rows, value, 1, last) - 1
             low, high, factor, term = rows[row], rows[row + 1], kept[row], shift[row]
         value = value * factor + term + added
-        yield value
+        values.append(value)
+    return values

@@ -38,16 +38,17 @@ class Oval:
         lengths = np.hypot(self.span / 2 * np.cos(middle), height * np.sin(middle)) * AROUND[1]
         return np.concatenate([[0], 2 * lengths.cumsum()])
 
-    def _angles(self, depth: Series) -> tuple[Series, Series]:
+    def _angles(self, depth: Series) -> tuple[Series, Series | float]:
         """Return the angle from the invert to the water's edge, and the height of the half that it is in."""
         lower = self.rise * self.widest_at
-        height = np.where(depth < lower, lower, self.rise - lower)
+        upper = self.rise - lower
+        height = lower if lower == upper else np.where(depth < lower, lower, upper)
         return np.arccos(np.maximum((lower - depth) / height, -1)), height
 
     def area(self, depth: Series) -> Series:
         angle, height = self._angles(depth)
-        from_the_widest = height * (angle - pi / 2 - np.sin(2 * angle) / 2)
-        return self.span / 2 * np.maximum(self.rise * self.widest_at * (pi / 2) + from_the_widest, 0)
+        twice, lower_half_gains = 2 * angle, self.rise * self.widest_at - height
+        return (twice - np.sin(twice)) * (self.span / 4 * height) + self.span * pi / 4 * lower_half_gains
 
     def wet(self, depth: Series) -> Wet:
         angle, _ = self._angles(depth)

@@ -41,11 +41,10 @@ class _Table:
         else:
             raise Unknown(f"an area for every stage{_of(volume)}, or else a storage for every stage")
         # Within a slice, the area is that at its foot + widening * d + curving * d², at d above the foot.
-        gain = self.heads - self.feet
-        self.curving = (
-            ((np.sqrt(self.heads) - np.sqrt(self.feet)) / self.heights) ** 2 if self.conic else 0 * gain
-        )
-        self.widening = gain / self.heights - self.curving * self.heights
+        self.widening, self.curving = (self.heads - self.feet) / self.heights, np.zeros(len(self.heights))
+        if self.conic:
+            self.curving = ((np.sqrt(self.heads) - np.sqrt(self.feet)) / self.heights) ** 2
+            self.widening -= self.curving * self.heights
 
     def _slices(self, depths: Series) -> tuple[NDArray[np.intp], Series]:
         """Return the slice that each depth is in, and the water's height above that slice's foot."""

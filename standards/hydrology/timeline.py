@@ -25,7 +25,9 @@ class Phase(NamedTuple):
 
     def volumes(self, flows: Series) -> Series:
         """Return the cubic feet in each step, from the flows at this phase's times."""
-        return self.step_s * (1 - self.weight) * flows[:-1] + self.step_s * self.weight * flows[1:]
+        if self.weight == 0.5:
+            return (flows[:-1] + flows[1:]) * (self.step_s / 2)
+        return self.step_s * ((1 - self.weight) * flows[:-1] + self.weight * flows[1:])
 
 
 DRAWDOWN = (Phase(0.25, 288, weight=1), Phase(3, 216, weight=1))  # 3 days, then 27 more

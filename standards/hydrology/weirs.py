@@ -57,9 +57,11 @@ def weir(outlet: Outlet, head: Series) -> Series:
 
     def flow(head: Series) -> Series:
         # Past half the length, the contractions' formula would have the flow fall as the water rises.
-        open_length = np.maximum(length - 0.1 * (outlet.end_contractions or 0) * head, length / 2)
-        sides = TRIANGLE * given_or(outlet.side_slope, 0) * head
-        return _coefficient(outlet, head) * (open_length + sides) * head * np.sqrt(head)
+        ends = outlet.end_contractions
+        width = np.maximum(length - 0.1 * ends * head, length / 2) if ends else length
+        if outlet.side_slope:
+            width += TRIANGLE * float(outlet.side_slope) * head
+        return _coefficient(outlet, head) * width * head * np.sqrt(head)
 
     return _with_rise(flow, head, outlet)
 

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from scripts.swmm_reaches import APART, SEEDS, compared
 from somerset.demo.story import sample_plan
 from standards.choices import CulvertShape, Stage
 from standards.hydrology.culverts import culvert, inlet_control
@@ -115,6 +116,17 @@ def test_a_full_pipe_holds_water_back_and_a_full_channel_rises():
     assert pipe.peak_cfs < 1.08 * pipe.capacity_cfs
     assert channel.overflows
     assert channel.peak_depth_ft > 0.5
+
+
+@pytest.mark.parametrize(
+    "seed", [seed if seed < 5 else pytest.param(seed, marks=pytest.mark.walk) for seed in range(SEEDS)]
+)
+def test_a_peak_agrees_with_swmm_unless_a_long_channel_is_one_pool(seed, tmp_path):
+    comparison = compared(seed, tmp_path)
+    if abs(comparison.apart) > APART:
+        assert comparison.what.startswith("channel")
+        assert -0.1 < comparison.apart < 0
+        assert comparison.in_segments_cfs == pytest.approx(comparison.swmm_cfs, rel=APART)
 
 
 def reaches(size, slope, n):
