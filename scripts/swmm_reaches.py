@@ -151,14 +151,10 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         comparisons = [compared(seed, Path(scratch)) for seed in range(SEEDS)]
     for seed, row in enumerate(comparisons):
+        in_parts = f", in parts {row.in_segments_cfs / row.swmm_cfs - 1:+.1%}" if row.in_segments_cfs else ""
         print(
             f"{seed:2} {row.what:40} in {row.inflow_cfs:6.1f}, portal {row.portal_cfs:6.1f}, "
-            f"SWMM {row.swmm_cfs:6.1f} cfs: {row.apart:+.1%}"
-            + (
-                f", in {SEGMENTS} parts {row.in_segments_cfs / row.swmm_cfs - 1:+.1%}"
-                if row.in_segments_cfs
-                else ""
-            )
+            f"SWMM {row.swmm_cfs:6.1f} cfs: {row.apart:+.1%}{in_parts}"
         )
     apart = [abs(row.apart) for row in comparisons]
     print(

@@ -68,10 +68,16 @@ class ReachTable:
         self.outflow: Series = np.maximum.accumulate(flows)  # a pipe carries most just short of full
 
     def route(self, inflow: Series, timeline: Timeline) -> Routed:
-        course = LevelPool(self.depths, self.storage, self.outflow, timeline).route(inflow, 0)
-        outflow, deepest = course.of(self.outflow), course.highest(self.depths)
+        """Route a storm. What takes less than a step is left out, since that would only blunt the peak."""
+        peak_cfs, step = float(inflow.max()), timeline.spans[0][0]
+        stored_cf = np.interp(peak_cfs, self.outflow, self.storage)
+        if peak_cfs <= self.capacity_cfs and stored_cf <= peak_cfs * step.step_s / 2:
+            outflow, deepest = inflow, float(np.interp(peak_cfs, self.outflow, self.depths))
+        else:
+            course = LevelPool(self.depths, self.storage, self.outflow, timeline).route(inflow, 0)
+            outflow, deepest = course.of(self.outflow), course.highest(self.depths)
         fastest = float(np.interp(deepest, self.depths, np.maximum.accumulate(self.speeds)))
-        if fastest:
-            outflow = timeline.delayed(outflow, self.length_ft / fastest / 3600)
+        if fastest and (steps := round(self.length_ft / fastest / step.step_s)):
+            outflow = timeline.delayed(outflow, steps * step.step_h)
         held_cf = max(timeline.cubic_feet(inflow - outflow), 0)
         return Routed(outflow, min(deepest, self.full_ft) if self.is_pipe else deepest, fastest, held_cf)

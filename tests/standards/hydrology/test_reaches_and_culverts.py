@@ -108,6 +108,12 @@ def test_a_channel_flows_at_its_normal_depth_and_delays_the_peak():
     assert channel.peak_h - at(hydrology, "S0").peak_h > 600 / speed / 3600
 
 
+def test_a_pipe_that_water_crosses_within_a_step_leaves_the_peak_whole():
+    pipe = at(through(PIPE | {"length_ft": 80, "diameter_in": 36}), "R")
+    assert pipe.peak_cfs == pipe.peak_inflow_cfs
+    assert 1 < pipe.peak_depth_ft < 3
+
+
 def test_a_full_pipe_holds_water_back_and_a_full_channel_rises():
     pipe, channel = (
         at(through(reach), "R") for reach in (PIPE | {"diameter_in": 12}, CHANNEL | {"depth_ft": 0.5})
