@@ -29,22 +29,22 @@ class Criterion:
 FREEBOARD = Criterion(
     "freeboard",
     "Freeboard",
-    "at least {freeboard} over the 100-year level",
-    "Raise the top of the bank, or lower the 100-year level, to give enough freeboard.",
+    "at least {freeboard} over the {flood_storm} level",
+    "Raise the top of the bank, or lower the flood level, to give enough freeboard.",
     measures.freeboard,
 )
 SPILLWAY_USE = Criterion(
     "spillway_use",
     "Spillway's first use",
-    "no flow over the spillway in the 10-year storm",
-    "Raise the spillway or enlarge the main outlet, so that the spillway stays dry in the 10-year storm.",
+    "no flow over the spillway in the {outlet_storm} storm",
+    "Raise the spillway or enlarge the main outlet, so that the spillway is used only in rare storms.",
     measures.spillway_first_use,
 )
 SPILLWAY = Criterion(
     "spillway",
     "Spillway",
-    "a stable spillway that passes the 100-year storm",
-    "Show a spillway that passes the 100-year storm, with its lining and where its water goes.",
+    "a stable spillway that passes the {flood_storm} storm",
+    "Show the spillway, with its capacity, its lining and where its water goes.",
 )
 SIDE_SLOPES = Criterion(
     "side_slopes",
@@ -110,7 +110,7 @@ EMPTIES = Criterion(
     measures.storage_empties,
 )
 DRY_POND_EMPTIES = replace(
-    EMPTIES, asks="at most {dry_pond_hours}, from the 100-year level", measure=measures.dry_pond_empties
+    EMPTIES, asks="at most {dry_pond_hours}, from the {flood_storm} level", measure=measures.dry_pond_empties
 )
 CELL_EMPTIES = replace(EMPTIES, asks="at most {cell_empty_hours}, from full", measure=measures.cell_empties)
 PONDING = Criterion(
@@ -193,26 +193,26 @@ GARDEN_AREA = Criterion(
 VELOCITY = Criterion(
     "velocity",
     "Velocity",
-    "at most {swale_velocity} in the 2-year storm",
+    "at most {swale_velocity} in the {swale_storm} storm",
     "Slow the flow with a wider bottom, a flatter grade or ditch checks.",
     measures.swale_velocity,
 )
 FLOW_DEPTH = Criterion(
     "flow_depth",
     "Depth of flow",
-    "at most {swale_depth} in the 2-year storm",
+    "at most {swale_depth} in the {swale_storm} storm",
     "Widen the swale, so that the flow is shallow enough for the grass to filter it.",
     measures.swale_depth,
 )
 SWALE_CAPACITY = Criterion(
     "capacity",
     "Capacity",
-    "the 10-year storm within its banks",
+    "the {swale_capacity_storm} storm within its banks",
     "Enlarge it to carry its design storm, or show where the overflow goes safely.",
     measures.swale_capacity,
 )
 BURIED_CAPACITY = replace(
-    SWALE_CAPACITY, asks="the 100-year level below its top", measure=measures.holds_the_flood
+    SWALE_CAPACITY, asks="the {flood_storm} level below its top", measure=measures.holds_the_flood
 )
 SWALE_SIDES = replace(SIDE_SLOPES, asks="no steeper than {swale_side}", measure=measures.swale_sides)
 GRADE = Criterion(
@@ -246,7 +246,7 @@ SURFACE = Criterion(
 PAVEMENT_SOURCES = Criterion(
     "sources",
     "Where it is used",
-    "no industrial storage or loading, fueling or vehicle maintenance",
+    "no industrial storage or loading, fueling or vehicle maintenance, as Technical Standard 1008 says",
     "Keep runoff from industrial, fueling and vehicle maintenance areas off the permeable pavement.",
     measures.pavement_sources,
 )

@@ -48,8 +48,15 @@ class Limit:
         return self.with_unit(self.figure)
 
     def with_unit(self, value: Decimal) -> str:
+        if self.unit == "year":
+            return f"{figure(value)}-year"
         unit = "acre" if (self.unit, value) == ("acres", 1) else self.unit
         return figure(value, "" if unit == "CN" else unit)
+
+    @property
+    def storm(self) -> str:
+        """Return a limit that is a return period as plan data names its storm."""
+        return str(int(self.figure))
 
     @property
     def provenance(self) -> str:

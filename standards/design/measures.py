@@ -12,8 +12,7 @@ from standards.hydrology.gaps import CannotCompute, Unknown, known, number
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
 from standards.rules.land import acres_of, covers_of, impervious_acres
 
-# The storms that the technical standards name, whichever the Chapter does.
-POOL_STORM, SWALE_STORM, OUTLET_STORM, FLOOD_STORM = "1", "2", "10", "100"
+POOL_STORM, NEXT_STORM = "1", "2"  # the first sizes a pool, whichever storms the Chapter names
 ALL_BUT_DRY_FT = Decimal("0.1")  # an opening never passes the last of the water
 MIDDLE_GARDEN_IN, DEEP_GARDEN_IN = 6, 8  # where the columns of the rain garden table start
 GARDEN_SOILS = dict(zip(SoilGroup, ("sandy", "silty", "clayey", "clayey"), strict=True))
@@ -49,26 +48,26 @@ def _feet(level: float | Decimal) -> str:
     return f"{level:,.2f} ft"
 
 
-def freeboard(shape: Shape, least: Limit) -> Measured:
-    level, top = round(shape.level_in(FLOOD_STORM), 2), float(shape.top)
+def freeboard(shape: Shape, least: Limit, flood: Limit) -> Measured:
+    level, top = round(shape.level_in(flood.storm), 2), float(shape.top)
     if level > top:
         return Measured(False, f"none: the water rises to {_feet(level)}, above its top at {_feet(top)}")
     return at_least(top - level, least, f", from {_feet(level)} to its top at {_feet(top)}")
 
 
-def holds_the_flood(shape: Shape) -> Measured:
-    level = round(shape.level_in(FLOOD_STORM), 2)
+def holds_the_flood(shape: Shape, flood: Limit) -> Measured:
+    level = round(shape.level_in(flood.storm), 2)
     return Measured(
         level <= float(shape.top), f"a level of {_feet(level)}, and its top at {_feet(shape.top)}"
     )
 
 
-def spillway_first_use(shape: Shape) -> Measured:
-    crest, level = float(shape.spillway), round(shape.level_in(OUTLET_STORM), 2)
+def spillway_first_use(shape: Shape, storm: Limit) -> Measured:
+    crest, level = float(shape.spillway), round(shape.level_in(storm.storm), 2)
     storms = sorted(shape.site.plan.method.rainfall_in or {}, key=float)
-    first = next((storm for storm in storms if round(shape.level_in(storm), 2) > crest), None)
+    first = next((years for years in storms if round(shape.level_in(years), 2) > crest), None)
     use = f"first used in the {first}-year storm" if first else "not used in any of the plan's storms"
-    levels = f"its crest is at {_feet(crest)}, and the {OUTLET_STORM}-year level at {_feet(level)}"
+    levels = f"its crest is at {_feet(crest)}, and the {storm} level at {_feet(level)}"
     return Measured(level <= crest, f"{use}: {levels}")
 
 
@@ -86,7 +85,7 @@ def pool_area(shape: Shape, factor: Limit, new: Limit, redevelopment: Limit) -> 
     plan, area_sf = shape.site.plan, round(shape.area_at(shape.pool_level))
     if not shape.pool_cf:
         return Measured(False, "no water is held below its lowest outlet")
-    storm = POOL_STORM if POOL_STORM in (plan.method.rainfall_in or {}) else SWALE_STORM
+    storm = POOL_STORM if POOL_STORM in (plan.method.rainfall_in or {}) else NEXT_STORM
     speed = redevelopment if plan.site.development is Development.REDEVELOPMENT else new
     peak_cfs = shape.in_storm(storm).peak_cfs
     needed_sf = round(float(factor.figure / speed.figure) * peak_cfs)
@@ -126,8 +125,8 @@ def little_enough_land(shape: Shape, most: Limit) -> Measured:
     return at_most(_acres_above(shape), most)
 
 
-def dry_pond_empties(shape: Shape, most: Limit) -> Measured:
-    level = Decimal(f"{shape.level_in(FLOOD_STORM):.2f}")
+def dry_pond_empties(shape: Shape, most: Limit, flood: Limit) -> Measured:
+    level = Decimal(f"{shape.level_in(flood.storm):.2f}")
     return _within_hours(shape.hours_to_fall(level, shape.storage.bottom + ALL_BUT_DRY_FT), most)
 
 
@@ -240,16 +239,16 @@ def _channel_flow(shape: Shape, storm: str) -> tuple[float, float]:
     return result.peak_depth_ft, result.peak_fps
 
 
-def swale_velocity(shape: Shape, most: Limit) -> Measured:
-    return at_most(_channel_flow(shape, SWALE_STORM)[1], most)
+def swale_velocity(shape: Shape, most: Limit, storm: Limit) -> Measured:
+    return at_most(_channel_flow(shape, storm.storm)[1], most)
 
 
-def swale_depth(shape: Shape, most: Limit) -> Measured:
-    return at_most(12 * _channel_flow(shape, SWALE_STORM)[0], most, places=1)
+def swale_depth(shape: Shape, most: Limit, storm: Limit) -> Measured:
+    return at_most(12 * _channel_flow(shape, storm.storm)[0], most, places=1)
 
 
-def swale_capacity(shape: Shape) -> Measured:
-    depth = rounded(_channel_flow(shape, OUTLET_STORM)[0], 2, ROUND_CEILING)
+def swale_capacity(shape: Shape, storm: Limit) -> Measured:
+    depth = rounded(_channel_flow(shape, storm.storm)[0], 2, ROUND_CEILING)
     banks = known(shape.reach.depth_ft, "its depth")
     return Measured(
         depth <= banks, f"a flow {figure(depth, 'ft')} deep, in a swale {figure(banks, 'ft')} deep"

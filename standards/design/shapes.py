@@ -47,7 +47,7 @@ class Site:
         """Return every subcatchment whose water can reach this node, a neighbor's too."""
         if not self._is_connected:
             raise Unknown("where everything drains after development")
-        above, waiting = set(), [name]
+        above, waiting = set[str](), [name]
         while waiting:
             found = set(self._feeders.get(waiting.pop(), ())) - above
             above |= found
@@ -82,7 +82,8 @@ class Shape:
 
     @property
     def reach(self) -> Reach:
-        return known(self.practice.swale and self.practice.swale.reach, "its length, slope and section")
+        swale = self.practice.swale
+        return known(swale.reach if swale else None, "its length, slope and section")
 
     @cached_property
     def storage(self) -> Storage:

@@ -73,6 +73,12 @@ def test_freeboard_is_met_at_exactly_its_limit(level, outcome):
     assert checks_of(wet_pond(), routed(y100=level))["freeboard"].outcome == outcome
 
 
+def test_the_flood_is_the_storm_that_the_village_names():
+    limits = LIMITS | {"flood_storm": replace(LIMITS["flood_storm"], figure=Decimal("10.00000000"))}
+    check = checks_of(wet_pond(), routed(y10=103, y100=105), limits)["freeboard"]
+    assert (check.outcome, check.required) == ("within", "at least 1 ft over the 10-year level")
+
+
 def test_a_flood_elevation_under_the_top_stage_is_the_top_of_the_bank():
     check = checks_of(wet_pond(flood_elevation_ft=104.5), routed(y100=104))["freeboard"]
     assert shown(check) == ("short", "0.5 ft, from 104.00 ft to its top at 104.50 ft")
@@ -269,7 +275,7 @@ def test_nr_151_asks_more_infiltration_of_a_store_than_the_chapter_does(post_cf,
     )["Infiltration"]
     assert (test.stricter, test.outcome) == ("state", outcome)
     assert test.chapter_asks.startswith("60% of the yearly")
-    assert test.state_asks.startswith("75% of it, for a site that is 45% impervious, and up to 90%")
+    assert test.state_asks.startswith("75% of the yearly infiltration, for a site that is 45% impervious")
 
 
 def test_a_site_that_gives_enough_land_to_infiltration_is_not_said_to_fall_short():

@@ -94,7 +94,7 @@ def comment_on_design(ctx: ActContext, application: Application, *, item: str) -
     check, answer = line.check, line.answer
     wording = Wording.objects.filter(design_check=check.criterion.name).first()
     sentences = [
-        f"The technical standard asks for {check.required}.",
+        f"The Village looks for {check.required}.",
         check.provided and f"Found: {check.provided}.",
         answer.note if answer else "",
     ]

@@ -8,14 +8,16 @@ from django import forms
 from casework.forms import AmountField
 from standards.design.limits import LEAST_AND_MOST, LIMITS, Limit, Limits
 
+LEAST = {"ft/s": Decimal("1e-8"), "year": Decimal(1)}  # by unit, where nothing would make no sense
+
 
 def _figure_field(limit: Limit) -> AmountField:
     return AmountField(
         limit.title + (f" ({limit.unit})" if limit.unit not in ("", "CN") else ""),
-        places=8,
+        places=0 if limit.unit == "year" else 8,
         unit=limit.unit,
         max_value=100 if limit.unit in ("%", "CN") else 99_999,
-        min_value=Decimal("1e-8") if limit.unit == "ft/s" else Decimal(0),
+        min_value=LEAST.get(limit.unit, Decimal(0)),
         required=False,
     )
 

@@ -206,9 +206,11 @@ def infiltration(site: Site, edition: Edition, limits: Limits) -> StateTest:
     tiers = _tiers(impervious and impervious[1], limits)
     least, most = tiers[0], tiers[-1]
     if impervious is None:
-        state = f"{listed(map(str, reversed(tiers)), 'or')} of it, by how much is connected impervious area"
+        state = f"{listed(map(str, reversed(tiers)), 'or')} of the yearly infiltration, by imperviousness"
     else:
-        state = f"{least} of it, for a site that is {figure(impervious[1], '%')} impervious"
+        state = (
+            f"{least} of the yearly infiltration, for a site that is {figure(impervious[1], '%')} impervious"
+        )
         state += f", and up to {most} if less of that is connected" if least != most else ""
     annual, year = plan.infiltration.annual, site.hydrology and site.hydrology.average_year
     claimed = 100 * annual.post_cf / annual.pre_cf if annual.pre_cf and annual.post_cf is not None else None

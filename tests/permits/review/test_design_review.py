@@ -140,6 +140,10 @@ def test_a_tick_lapses_with_its_sheet_and_one_with_no_sheet_with_any_file(drawn,
         names, "met"
     )
     submit(client, form_url(drawn), **ticks, spillway="met", spillway_note="In the report.")
+    send_revision(drawn.upload(KINDS | {"site.name": "Reissued"}).draw(1).application, drawn.applicant)
+    client.get(page_url(drawn))
+    assert line(drawn, SHELF).sheet.document == submittal_of(fresh(drawn).plan).drawings[0]
+    assert line(drawn, SHELF).answer.drawing != line(drawn, SHELF).sheet.document
     send_revision(drawn.draw(2).application, drawn.applicant)
     client.get(page_url(drawn))
     lines = {line.check.criterion.name: line for line in design_review(fresh(drawn))[0].lines}
