@@ -25,20 +25,14 @@ from somerset.work_lists.queries import NOT_PRESSING, page_for, sections
 
 ALWAYS_SHOWN = {"legal": 8, "clocks": 3}  # the most rows of each section that may bear on a legal deadline
 FEWEST_LEGAL_SHOWN = 2
-ROWS_OF_A_SECTION, OTHER_ROWS = 3, 5  # once the other sections have this many rows, each is only a link
-MOST_COUNTED = 9
+# Once the other sections have filled the room, a pressing one has its fewest rows, and any other is a link.
+ROOM_IN_ROWS, MOST_OF_A_SECTION, FEWEST_OF_A_SECTION = 5, 3, 2
 
 
 class Section(NamedTuple):
     key: str
     title: str
     page: Page
-
-
-class LinkedSection(NamedTuple):
-    key: str
-    title: str
-    how_many: str = ""  # only what is pressing is counted
 
 
 def _may_hide_something_near(key: str, page: Page) -> bool:
@@ -81,20 +75,18 @@ def _sections_for(request: SignedInRequest) -> dict[str, tuple[str, QuerySet[Tas
     }
 
 
-def _top_of(by_key: dict[str, tuple[str, QuerySet[Task]]]) -> tuple[list[Section], list[LinkedSection]]:
-    """Return the first rows of the most urgent sections, and links to the sections that find no room."""
-    shown, linked, room = list[Section](), list[LinkedSection](), OTHER_ROWS
+def _top_of(by_key: dict[str, tuple[str, QuerySet[Task]]]) -> tuple[list[Section], dict[str, str]]:
+    """Return the first rows of each section that is shown, and the titles of those that are only links."""
+    shown, linked, room = list[Section](), dict[str, str](), ROOM_IN_ROWS
     for key, (title, tasks) in by_key.items():
         if key in ALWAYS_SHOWN:
             shown.append(Section(key, title, Page(tasks, 1, ALWAYS_SHOWN[key])))
-        elif room:
-            shown.append(Section(key, title, Page(tasks, 1, min(room, ROWS_OF_A_SECTION))))
+        elif key in NOT_PRESSING and room <= 0:
+            linked[key] = title
+        else:
+            rows = MOST_OF_A_SECTION if room >= MOST_OF_A_SECTION else FEWEST_OF_A_SECTION
+            shown.append(Section(key, title, Page(tasks, 1, rows)))
             room -= len(shown[-1].page)
-        elif key in NOT_PRESSING:
-            linked.append(LinkedSection(key, title))
-        elif count := len(tasks.values_list("pk")[: MOST_COUNTED + 1]):
-            how_many = f"{MOST_COUNTED}+" if count > MOST_COUNTED else str(count)
-            linked.append(LinkedSection(key, title, how_many))
     return [section for section in shown if section.page or section.key == "legal"], linked
 
 
@@ -105,7 +97,7 @@ def work(request: SignedInRequest) -> HttpResponse:
     by_key, only = _sections_for(request), request.GET.get("only", "")
     if only in by_key:
         title, tasks = by_key[only]
-        shown, linked = [Section(only, title, page_of(request, tasks))], list[LinkedSection]()
+        shown, linked = [Section(only, title, page_of(request, tasks))], dict[str, str]()
     else:
         shown, linked = _top_of(by_key)
     hiding = {key for key, _, page in shown if _may_hide_something_near(key, page)}

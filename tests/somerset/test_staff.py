@@ -75,21 +75,10 @@ def test_what_is_due_today_comes_before_what_is_overdue(new_draft, as_, at):
 
 
 def test_on_a_full_page_what_is_not_pressing_is_a_link(story, as_, monkeypatch):
-    monkeypatch.setattr("somerset.work_lists.views.OTHER_ROWS", 0)
+    monkeypatch.setattr("somerset.work_lists.views.ROOM_IN_ROWS", 0)
     assert list(home(as_("inspector"))) == ["legal"]
     assert '<a href="?only=others">Waiting on others</a>' in as_("inspector").get("/work/").content.decode()
     assert list(home(as_("inspector"), "?only=others")) == ["others"]
-
-
-def test_pressing_work_that_finds_no_room_is_counted(new_draft, as_, at, monkeypatch):
-    at("2027-03-01")
-    for title in ("First", "Second"):
-        new_draft(title=title).ask_to_meet()
-    at("2027-03-15")
-    monkeypatch.setattr("somerset.work_lists.views.OTHER_ROWS", 0)
-    assert "Also on your list Overdue 2 To do" in text_of(as_("inspector").get("/work/"))
-    monkeypatch.setattr("somerset.work_lists.views.OTHER_ROWS", 1)
-    assert "Overdue There are more. See all" in text_of(as_("inspector").get("/work/"))
 
 
 def test_assignment_tells_the_assignee_and_hides_nothing(story, as_):

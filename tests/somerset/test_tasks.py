@@ -139,6 +139,7 @@ def test_chores_push_neither_a_new_complaint_nor_the_days_ahead_off_the_page(sto
     complain("Pit Road", "Mud.")
     sections = home(as_("inspector"))
     assert [task.kind for task in sections["awaited"]] == ["complaint"]
+    assert b"There are more. See all" in as_("inspector").get("/work/").content
     assert [task.due_on for task in sections["week"]] == [date(2027, 3, 2), date(2027, 3, 15)]
 
 
@@ -167,7 +168,8 @@ def test_every_list_has_one_order(story, people, as_, api):
     browser = as_("inspector")
     assert browser.get(case.get_absolute_url()).context["next_step"] == order[0]
     own = [task for key, tasks in home(browser).items() if key != "others" for task in tasks]
-    assert own == order[:-1]
+    assert own == order[:8]  # what has no deadline, or is due later, is behind a link
+    assert [*browser.get("/work/?only=undated").context["sections"][0].page] == [order[8]]
     rows = api("inspector").get("/api/v1/tasks/").json()["results"]
     assert [row["due_on"] for row in rows] == [task.last_day and str(task.last_day) for task in order]
     feed = Client().get(f"/calendar/{Token.issue(inspector, 'calendar', 'A')}.ics").content

@@ -231,11 +231,13 @@ def test_no_part_of_a_revision_is_called_done(story, as_):
 
 
 def test_a_site_has_a_tab_of_disputes_only_once_it_has_one(permitted, people, as_):
-    text = box(as_("inspector"), permitted)[0]
+    text = page_text(as_("inspector"), permitted.application.case)
     assert ("Violations and appeals" in text, "Open a violation" in text) == (False, True)
     ViolationStory(people, "No pond.", permit_number=permitted.application.case.number)
-    assert "Violations and appeals" in box(as_("inspector"), permitted)[0]
-    assert "Violations and appeals" not in box(as_("applicant"), permitted)[0]  # it has had no notice
+    assert "Violations and appeals" in page_text(as_("inspector"), permitted.application.case)
+    assert "Violations and appeals" not in page_text(
+        as_("applicant"), permitted.application.case
+    )  # it has had no notice
 
 
 def test_a_list_keeps_the_offices_own_step_from_the_commission(story, at, as_):
