@@ -158,5 +158,6 @@ if __name__ == "__main__":
         )
     apart = [abs(row.apart) for row in comparisons]
     print(
-        f"Median {median(apart):.1%}, largest {max(apart):.1%}, {sum(by > APART for by in apart)} over {APART:.0%}"
+        f"Median {median(apart):.1%}, largest {max(apart):.1%}, "
+        f"{sum(by > APART for by in apart)} over {APART:.0%}"
     )
