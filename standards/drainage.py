@@ -143,7 +143,7 @@ class Subcatchment(Node):
     @property
     def acres(self) -> Decimal:
         """Return the acres of those of its covers that state them."""
-        return sum((cover.acres or 0 for cover in self.covers or []), Decimal(0))
+        return sum((cover.acres for cover in self.covers or [] if cover.acres), Decimal(0))
 
 
 class Pond(Node):

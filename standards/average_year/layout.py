@@ -13,6 +13,7 @@ from standards.hydrology.ponds import PondTable
 from standards.hydrology.reaches import ReachTable
 from standards.plan import InfiltrationDevice, Plan
 from standards.practices import practices_of
+from standards.values import LARGEST
 
 OFF_THE_SITE = ""  # no node has this name
 SWALE_ROWS = slice(0, -10, 3)  # of a reach's table: enough for a year's flows, to far above its banks
@@ -41,7 +42,7 @@ def _swale_as_a_pond(swale: Junction, reach: ReachTable, device: InfiltrationDev
     """Return the table of a pool that has the swale's shape and flow, and soaks at its device's rate."""
     floor_sf, top_sf = (float(width) * reach.length_ft for width in reach.widths[[0, -1]])
     rows = zip(reach.depths[SWALE_ROWS].tolist(), reach.outflow[SWALE_ROWS].tolist(), strict=True)
-    points = [{"elevation_ft": min(depth, 1e12), "flow_cfs": min(cfs, 1e12)} for depth, cfs in rows]
+    points = [{"elevation_ft": depth, "flow_cfs": min(cfs, LARGEST)} for depth, cfs in rows]
     outlets: list[dict[str, object]] = [{"type": "rating", "points": points}]
     if device and device.rate_in_per_h:
         covered = (

@@ -10,7 +10,8 @@ from standards.hydrology.routing import LevelPool
 from standards.hydrology.sections import MANNING, Oval, Trapezoid
 from standards.hydrology.timeline import Series, Timeline
 
-SMALLEST_FT = 0.01
+SMALLEST_FT, WIDEST_FT, LONGEST_FT = 0.01, 1000, 100_000
+SMOOTHEST = 0.001  # Manning's n
 # Shares of the full depth. The rows lie closest near the bed, where flow curves most.
 WITHIN = np.concatenate([[0], np.geomspace(0.001, 0.1, 24, endpoint=False), np.linspace(0.1, 1, 46)])
 ABOVE = np.concatenate([np.geomspace(0.02, 100, 40), np.geomspace(1e3, 1e30, 10)])
@@ -39,6 +40,8 @@ def _section(reach: Reach) -> Oval | Trapezoid:
         raise Unknown("its diameter if it is a pipe, or else its bottom width, side slope and depth")
     if min(span, section.rise) < SMALLEST_FT:
         raise CannotCompute("It has no room for water. Check its width and depth, or its diameter.")
+    if max(span, section.rise) > WIDEST_FT:
+        raise CannotCompute(f"It is over {WIDEST_FT:,} ft wide or deep. Check its cross section.")
     return section
 
 
@@ -52,8 +55,10 @@ class ReachTable:
         section = _section(reach)
         self.length_ft, self.full_ft = number(reach.length_ft, "its length"), section.rise
         slope, roughness = positive(reach.slope, "its slope"), number(reach.n, "its Manning's n")
-        if min(self.length_ft, roughness) < 1e-6:
-            raise CannotCompute("Its length and its Manning's n must both be more than zero.")
+        if not SMALLEST_FT <= self.length_ft <= LONGEST_FT:
+            raise CannotCompute(f"Its length must be more than zero, and at most {LONGEST_FT:,} ft.")
+        if roughness < SMOOTHEST:
+            raise CannotCompute(f"Its Manning's n must be at least {SMOOTHEST}.")
         self.is_pipe = isinstance(section, Oval)
         self.depths: Series = section.rise * np.append(WITHIN, 1 + ABOVE)
         area, perimeter, self.widths = section.wet(np.minimum(self.depths, section.rise))

@@ -136,6 +136,13 @@ def test_a_swale_earns_more_as_it_lengthens_and_as_it_soaks():
     assert (soaking.gaps, soaking.post.soaked_cf > 10_000) == ([], True)
 
 
+@pytest.mark.parametrize("field", CHANNEL)
+def test_no_size_of_swale_stops_the_estimate(field):
+    for size in (0, 1e-300, 0.01, *([0.99] if field in ("n", "slope") else [160, 1e12])):
+        year = year_through(practice("swale", reach=CHANNEL | {field: size}))
+        assert 0 <= year.removed_pct <= year.at_most.removed_pct <= 100
+
+
 def test_a_swale_counts_as_treating_what_drains_through_it():
     assert findings_by_key(site_through(practice("swale")))["solids_claim", "Site"].status == "pass"
     assert findings_by_key(site_through(practice("structure")))["solids_claim", "Site"].status == "review"

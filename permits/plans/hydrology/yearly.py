@@ -83,8 +83,8 @@ def _compared(plan: Plan, year: AverageYear) -> Iterator[tuple[str, str, str, tu
     )
     claimed = {BEFORE: annual.pre_cf, AFTER: annual.post_cf, KEPT: claimed_kept_pct(plan), REMOVED: removed}
     if removed is not None:
-        claimed[LOAD] = sum((area.load_lb or 0 for area in areas), Decimal(0))
-        claimed[DISCHARGED] = sum((area.discharged_lb or 0 for area in areas), Decimal(0))
+        claimed[LOAD] = sum((area.load_lb for area in areas if area.load_lb), Decimal(0))
+        claimed[DISCHARGED] = sum((area.discharged_lb for area in areas if area.discharged_lb), Decimal(0))
     at_most = _estimates(year.at_most)
     for words, at_least in _estimates(year).items():
         unit = "%" * (words in CLAIMS)
