@@ -47,6 +47,7 @@ from somerset.demo.plan_set import at, sample_drawings
 from somerset.demo.ponds import PONDS
 from somerset.demo.sites import SITES
 from somerset.demo.story import People, Steps, Story, sample_file
+from somerset.demo.subdivision import subdivision
 from somerset.demo.town.platting import FIRST_POND_LOT, the_town
 
 ABOUT_ALL_EVENTS = 760  # how many the stories record, which measures their progress
@@ -324,7 +325,7 @@ def make_demo(progress: Progress) -> None:
     people, morning = make_people(), datetime.combine(today(), time(10), now().tzinfo)
     load_sample_map(people["clerk"])
     # The stories are interleaved by date, so that case numbers, receipts and mail come in order.
-    stories = [story(people) for story in (*STORIES, *SITES, *DISPUTES, *PONDS)]
+    stories = [story(people) for story in (*STORIES, subdivision, *SITES, *DISPUTES, *PONDS)]
     queue = [(-next(steps), number, steps) for number, steps in enumerate(stories)]
     heapify(queue)
     calendar, swept_at = office_calendar(), None

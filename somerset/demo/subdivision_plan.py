@@ -17,7 +17,6 @@ _SOIL = {
     "separation_ft": 8,
     "soil_layers": [{"thickness_ft": 5, "fines_pct": 26}],
     "karst": [],
-    "wells": [],
     "contaminated_soil": False,
 }
 ANSWERS: dict[str, Any] = {

@@ -108,6 +108,7 @@ PLOTS = {
     23: Plot(33, "River Bend", "6"),
     24: Plot(2, "Business Park", "6"),
     25: Plot(220, "Farm Lane", "10"),
+    26: Plot(131, "Farm Lane", "10"),
     40: Plot(77, "Pit Road", "6"),
     41: Plot(3, "Farm Lane", "7"),
     42: Plot(420, "Park Drive", "6"),
