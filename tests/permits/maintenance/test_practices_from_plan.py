@@ -1,8 +1,10 @@
 """Each practice of the plan reaches the agreement and the inventory once, with the upkeep of its kind."""
 
 from decimal import Decimal
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from casework.acts.forms import NeedsConfirmation
@@ -172,3 +174,13 @@ def test_a_renewal_that_drops_a_practice_calls_for_an_amendment(ready, people, a
     renewal.upload(DROPPED).file().pay().permit(confirmed=True, ground="It is as good.")
     assert (list(listed(renewal)), len(listed(story))) == (["Infiltration basin"], 2)
     assert "amend_agreement" in duties(renewal)
+
+
+def test_the_last_releases_pond_schedule_gives_way_to_that_of_the_kind(ready):
+    migration = import_module("permits.migrations.0040_practices_follow_the_plan")
+    relist(ready)
+    ready.application.practices.update(as_planned={}, kind="", schedule=migration.POND_CARE)
+    ready.application.practices.filter(name="Wet pond").update(schedule="Skim it weekly.")
+    migration.note_usual_schedules(apps, None)
+    schedules = [practice.schedule for practice in relist(ready, PAVERS).values()]
+    assert schedules == ["Skim it weekly.", usual_schedule("permeable_pavement")]
