@@ -13,9 +13,13 @@ FOLDERS = "appeals casework drawings enforcement maps ordinance permits somerset
 NOT_READ = ("*/migrations/*", "somerset/demo/*", "static/vendor/*")
 # Numbers that only happen to equal one of the Chapter's, by why they do.
 COINCIDENCES = {
-    "State law's own figures: open meetings, NR 151 and NR 216": {
+    "State law's own figures: open meetings, NR 151, NR 216 and the DNR's standards": {
         "appeals/models.py": {"24 hours"},
-        "permits/plans/advice.py": {"1 acres", "60 percent"},
+        "permits/plans/advice.py": {"1 acres"},
+        "permits/maintenance/schedules.py": {"3 feet"},
+        "standards/average_year/settings.py": {"80 percent"},
+        "standards/design/measures.py": {"2 storm"},
+        "standards/design/state/runoff.py": {"2 storm"},
     },
     "NRCS's methods: its storm tables, curve numbers and sheet flow hold for these alone": {
         "standards/hydrology/engine.py": {"24 hours", "2 moisture condition"},
