@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
@@ -89,7 +89,7 @@ def _record_move(ctx: ActContext, changes: list[Change], *, had_an_edition: bool
         ctx.record(text)
 
 
-def _tell(ctx: ActContext, subject: str, opening: str, changes: Iterable[Change], **data: str) -> None:
+def _tell(ctx: ActContext, subject: str, opening: str, changes: Iterable[Change], **data: Any) -> None:
     text = "\n".join([opening, *map(str, changes)])
     ctx.record(text, audience=Audience.RECORD if ctx.case.number else Audience.PARTIES, **data)
     notify_parties(ctx.case, subject, text, tells=AN_EVENT)

@@ -19,8 +19,8 @@ def help_page(request: HttpRequest, name: str = manual.CONTENTS) -> HttpResponse
     shown = asked_for(request)
     if question := search_words(request):
         results = search(question, shown.edition, shown.query)
-        context = {"question": question, "results": results, "shown_edition": shown}
-        return render(request, "somerset/help/results.html", context)
+        found = {"question": question, "results": results, "shown_edition": shown}
+        return render(request, "somerset/help/results.html", found)
     page = manual.page(name, shown.edition, shown.query)
     context = {"manual": page, "is_contents": name == manual.CONTENTS, "shown_edition": shown}
     return render(request, "somerset/help/page.html", context)
