@@ -62,6 +62,7 @@ COINCIDENCES = (
     r"The period is \d+ days \((Wis|15-8-13\((d|i)\)|15-8-8\(c\)\(5\))",  # not set by the Chapter
     r"within 30 days(?= of receiving|, for it to be reviewed|\. The full order)",  # Wis. Stat. ch. 68
     r"10 days' notice",
+    r"less than 3 feet deep",  # advice on dredging
     r"Provided: (CN 7[09]|24 hours|Type II, 24 hours, AMC 2)|Weir, 10 ft",  # the plan's own figures
     r"recomputes only a 24-hour[^.]*AMC 2|claims within 10%",  # the engine's limits
     r"20% more or less|\d0% at [\d.]+|engineered soil removes 80%",  # the average year's settings
