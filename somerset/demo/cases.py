@@ -330,7 +330,7 @@ def make_demo(progress: Progress) -> None:
     heapify(queue)
     calendar, swept_at = office_calendar(), None
     while queue:
-        progress(min(Event.objects.count() / ABOUT_ALL_EVENTS, 0.99))
+        progress(0.1 + 0.8 * min(Event.objects.count() / ABOUT_ALL_EVENTS, 1))
         days, number, steps = heappop(queue)
         moment = morning + timedelta(days=days)
         while calendar.closed_for(moment.date()):

@@ -37,9 +37,9 @@ TOURS = {
     "inspector": Tour(
         "Building Inspector",
         (
-            Thing("Decide a case days before it would approve itself", "case", _project("grocery")),
+            Thing("Decide a case before it approves itself", "case", _project("grocery")),
             Thing(
-                "See which legal step a stop work order lacks",
+                "See what a stop work order still lacks",
                 "case",
                 {"title": "Violation at 3 Sample Farm Lane"},
             ),
@@ -49,11 +49,9 @@ TOURS = {
     "engineer": Tour(
         "Village Engineer",
         (
-            Thing("Catch a claimed flow that does not recompute", "review", _project("machine shop")),
-            Thing(
-                "Resize an outlet, and see the peak flows change", "try_a_change", _project("machine shop")
-            ),
-            Thing("See what changed between two sets of drawings", "compare", _project("senior apartments")),
+            Thing("Catch a claimed flow that is wrong", "review", _project("machine shop")),
+            Thing("Resize an outlet, and see the new peaks", "try_a_change", _project("machine shop")),
+            Thing("See what changed in the drawings", "compare", _project("senior apartments")),
         ),
     ),
     "clerk": Tour(
@@ -61,24 +59,24 @@ TOURS = {
         (
             Thing("Print the day's letters as one stack", "todays_mail"),
             Thing("File a forwarded e-mail on its case", "inbox"),
-            Thing("Find the pond that was sold, in the county's file", "parcel_layers"),
+            Thing("Find the pond that has a new owner", "parcel_layers"),
         ),
     ),
     "applicant": Tour(
         "Applicant",
         (
             Thing(
-                "Check a plan against the rules before you file",
+                "Check your plan before you file it",
                 "working_findings",
                 _project("hardware store"),
             ),
             Thing(
-                "Read the engineer's comments on your drawing",
+                "Read comments right on your drawing",
                 "comment_place",
                 _project("garden center"),
                 (1,),
             ),
-            Thing("Keep an erosion log that knows when it rained", "erosion_log", _project("hotel")),
+            Thing("Keep a log that knows when it rained", "erosion_log", _project("hotel")),
         ),
     ),
     "commission": Tour(

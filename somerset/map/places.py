@@ -17,7 +17,7 @@ from permits.applications.state_machine import BUILDING
 from permits.land.models import Layer, Location, features_in_use
 from permits.maintenance.models import InventoryLine, concerns, practice_kinds
 
-GROUPS = {"problem": "Complaints and violations", "site": "Sites", "pond": "Ponds and practices"}
+GROUPS = {"problem": "Complaints and violations", "site": "Sites", "pond": "Ponds"}
 URGENT = ("poor", "overdue")  # the concerns that change a pond's mark
 
 

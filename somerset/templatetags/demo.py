@@ -20,4 +20,9 @@ def demo_roles() -> dict[str, Any]:
 def demo_bar(context: template.RequestContext) -> dict[str, Any]:
     email = getattr(context.get("user"), "email", "")
     handle = next((person.handle for person in PEOPLE if person.email == email), "")
-    return {"handle": handle, "tour": TOURS.get(handle), "is_open": "tour" in context.request.GET}
+    return {
+        "handle": handle,
+        "tour": TOURS.get(handle),
+        "is_open": "tour" in context.request.GET,
+        "making": making,
+    }

@@ -11,7 +11,7 @@ let [places, siteLots, latest, opener] = [[], new Set(), 0, null];
 
 const { map, parcels, redraw } = ground(holder, {
   hasParcels: () => form.querySelector("[value=parcels]").checked,
-  lotStyle: ({ properties }) => (siteLots.has(properties.number) ? { color: "#936f38", weight: 1.5, fillColor: "#ffbe2e", fillOpacity: 0.3 } : {}),
+  lotStyle: ({ properties }) => (siteLots.has(properties.number) ? { color: "#936f38", weight: 1.5, fillColor: "#ffd98a", fillOpacity: 0.55 } : {}),
 });
 const outlines = L.geoJSON(null, { interactive: false, style: { color: "#005ea2", weight: 1.5, fillColor: "#73b3e7", fillOpacity: 0.85 } }).addTo(map);
 const hasOutlines = () => map.getZoom() >= OUTLINES_FROM_ZOOM && form.querySelector("[value=pond]").checked;

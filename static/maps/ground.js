@@ -55,6 +55,7 @@ export function ground(holder, { lotStyle = () => ({}), hasParcels = () => true 
 
   function restack() {
     for (const layer of [streets, curbs, streams, wetlands, parcels]) layer.resetStyle().bringToBack();
+    parcels.eachLayer((lot) => lotStyle(lot.feature).color || lot.bringToBack()); // under any that stands out
     letter();
   }
 

@@ -47,7 +47,7 @@ export function lettering(map, { streets, streams, parcels }) {
       const stretch = run.slice(start, start + steps + 1);
       const [from, to] = [stretch[0], stretch.at(-1)].sort((one, other) => one.x - other.x);
       if (from.distanceTo(to) < 0.98 * steps * STEP) continue;
-      if (stretch.some((point) => taken.some((other) => other.distanceTo(point) < 14))) continue;
+      if (stretch.some((point) => taken.some((other) => other.distanceTo(point) < 17))) continue;
       taken.push(...stretch);
       write(name, from.add(to).divideBy(2).add(stretch[steps >> 1]).divideBy(2), Math.atan2(to.y - from.y, to.x - from.x), color);
       return true;

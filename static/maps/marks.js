@@ -2,13 +2,13 @@
 
 import { make } from "./ground.js";
 
-const REACH = 38; // pixels
+const [REACH, MANY] = [36, 500]; // a mark's width in pixels, and the count of places that calls for more room
 const COLORS = { problem: "#b50909", site: "#162e51", pond: "#0076d6" };
 
 // Gather places around the first of them that is met, looking only in the squares next to each.
 function gather(map, places) {
   const [squares, clusters] = [new Map(), []];
-  const reach = places.length > 500 ? 1.6 * REACH : 0.75 * REACH;
+  const reach = places.length > MANY ? 1.7 * REACH : REACH;
   for (const place of places) {
     const point = map.project(place.at);
     const { x, y } = point.divideBy(reach).floor();

@@ -136,15 +136,13 @@ def test_no_outside_host_is_asked_until_one_click_chooses_it(town, browser, live
 @pytest.mark.walk
 @pytest.mark.django_db(transaction=True)
 def test_the_map_by_keyboard_from_a_cluster_to_a_round(town, people, browser, live_server, as_):
-    open_listing(people["clerk"], name="Twin pond", confirmed=True, **place_in(2, 0.55))
+    open_listing(people["clerk"], name="Twin pond", confirmed=True, **place_in(2, 0.65))
     inspector = Person(browser, live_server.url, as_("inspector")).open("/map/").sees("4 on the map")
     page = inspector.page
     page.get_by_label("Complaints and violations").press("Space")
     expect(page.locator("#list li")).to_have_count(3)
     page.get_by_role("button", name="2 places").press("Enter")
-    while not (mark := page.get_by_role("button", name=f"{POND}. No known owner")).count():
-        page.wait_for_timeout(500)
-        page.locator(".map").press("+")
+    mark = page.get_by_role("button", name=f"{POND}. No known owner")
     mark.press("Enter")
     expect(page.locator(".map-card a")).to_be_focused()
     page.keyboard.press("Tab")

@@ -50,7 +50,7 @@ MARSHES = (
 STREETS = (
     Street("Elm Street", HOUSES, 2, "-1330,560 0,560 1510,680"),
     Street("Oak Street", HOUSES, 100, "-1480,980 0,980 1450,1110"),
-    Street("Birch Street", HOUSES, 100, "-1750,1400 0,1400 1400,1540"),
+    Street("Birch Street", HOUSES, 100, "-1750,1400 0,1400 1385,1538"),
     Street("Court", HOUSES, 1, "1450,2600 1100,2620 850,2780 800,3000"),
     Street(
         "Main Street",
@@ -62,7 +62,7 @@ STREETS = (
     Street("Prairie Way", HOUSES, 1, "-1450,-2300 -900,-2180 -400,-2400 290,-2350"),
     Street("Ridge Road", HOUSES, 200, "180,-1750 -600,-1700 -1400,-1600 -2150,-1620 -2650,-2150 -2550,-3050"),
     Street("Sunrise Drive", HOUSES, 21, "1700,260 1750,-400 1500,-830 900,-870 250,-800"),
-    Street("Maple Lane", HOUSES, 50, "160,2130 800,2080 1410,2150"),
+    Street("Maple Lane", HOUSES, 50, "170,2135 800,2080 1400,2150"),
     Street("River Bend", HOUSES, 1, "-4150,380 -4100,-300 -3600,-560 -2950,-400 -2650,-100 -2650,195"),
     Street("Church Hill Road", HOUSES, 685, "100,1405 60,1900 330,2400 250,2900 420,3700"),
     Street("River Road", SHOPS, 650, "-1300,125 -1350,700 -1750,1400 -1500,1950 -800,2400 -350,3700"),
