@@ -68,8 +68,10 @@ class Lettering:
         return Label(words, round(x), round(y), round(angle))
 
     def beside(self, words: str, x: float, y: float, gap: float) -> Label | None:
-        """Put words below or above a point."""
-        return self.at(words, x, y + gap) or self.at(words, x, y - gap)
+        """Put words below, above or to one side of a point."""
+        aside = gap + LETTER_WIDTH * len(words) / 2
+        spots = ((x, y + gap), (x, y - gap), (x + aside, y), (x - aside, y))
+        return next(filter(None, (self.at(words, *spot) for spot in spots)), None)
 
     def inside(self, choices: Iterable[str], shape: Any) -> Label | None:
         """Put in a polygon the first of these that fits."""

@@ -40,7 +40,7 @@ from permits.review.findings import open_points
 from permits.screening.acts import request_determination
 from somerset.demo.disputes import DISPUTES
 from somerset.demo.emails import receive_sample_emails
-from somerset.demo.land import load_parcels, load_sample_map, outline_of, place_of, site_on
+from somerset.demo.land import load_parcels, load_sample_map, number_of, outline_of, place_of, site_on
 from somerset.demo.papers import sample_report, typed_file
 from somerset.demo.people import make_people
 from somerset.demo.plan_set import at, sample_drawings
@@ -249,7 +249,7 @@ def shed(people: People) -> Steps:
         None,
         once=uuid4(),
         site_address="12 Sample Elm Street",
-        parcels=[],
+        parcels=[number_of(15)],
         sketch=sample_file("sketch"),
         screening="in_village=yes&work=home_change&zoned_home=yes&disturbed_sf=1500&impervious_sf=1100&acres=0.6",
         name="Sample homeowner",

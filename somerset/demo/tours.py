@@ -50,7 +50,7 @@ TOURS = {
         "Village Engineer",
         (
             Thing("Catch a claimed flow that is wrong", "review", _project("machine shop")),
-            Thing("Resize an outlet, and see the new peaks", "try_a_change", _project("machine shop")),
+            Thing("Review each practice's design", "design_review", _project("twelve-lot subdivision")),
             Thing("See what changed in the drawings", "compare", _project("senior apartments")),
         ),
     ),

@@ -40,7 +40,9 @@ class Town:
         self.river = banks(self.river_line, RIVER_WIDTH)
         self.waters = self.river | self.creek.buffer(45)
         self.marshes = [blob(*marsh, self.chance) - self.river for marsh in layout.MARSHES]
-        roads = shapely.union_all([line.buffer(HALF_A_ROAD) for line in self.streets.values()])
+        roads = shapely.union_all(
+            [line.buffer(HALF_A_ROAD, cap_style="flat") for line in self.streets.values()]
+        )
         whole = shapely.box(layout.WEST, layout.SOUTH, layout.EAST, layout.NORTH)
         self.land = whole - roads - self.waters - self.river.buffer(50).simplify(5)
         self.lots: list[Lot] = []
