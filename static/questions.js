@@ -57,18 +57,18 @@ async function questionsAfter(name, value) {
   body.set(name, value);
   const page = await (await fetch(location.pathname, { method: "POST", body })).text();
   if (askedWith !== governingAnswers()) return questionsAfter(name, value);
-  return new DOMParser().parseFromString(page, "text/html").getElementById("questions");
+  return { sent: body, questions: new DOMParser().parseFromString(page, "text/html").getElementById("questions") };
 }
 
 // Keep whatever was typed, opened or focused while the questions were on their way.
-function putInPlace(questions) {
+function putInPlace({ sent, questions }) {
   const { id, selectionStart, selectionEnd } = document.activeElement;
   for (const part of questions.querySelectorAll("input[id]:not([type=hidden]), select, textarea, details[id]")) {
     const shown = document.getElementById(part.id);
     if (!shown) continue;
     if (part.matches("details")) part.open ||= shown.open;
     else if (isTicked(part)) part.checked = [...document.getElementsByName(part.name)].some((box) => box.checked && box.value === part.value);
-    else part.value = shown.value;
+    else if (shown.value !== sent.get(part.name)) part.value = shown.value;
   }
   document.getElementById("questions").replaceWith(questions);
   form.dispatchEvent(new Event("input"));
@@ -88,9 +88,9 @@ let waiting = 0;
 function change(control, name, value, afterward) {
   form.ariaBusy = String(++waiting > 0);
   lastChange = lastChange.then(async () => {
-    const questions = await questionsAfter(name, value).catch(() => null);
-    if (questions) {
-      putInPlace(questions);
+    const answer = await questionsAfter(name, value).catch(() => null);
+    if (answer?.questions) {
+      putInPlace(answer);
       afterward?.();
     } else sayItFailed(control);
     form.ariaBusy = String(--waiting > 0);
@@ -101,7 +101,7 @@ form.addEventListener("input", (event) => {
   followTheShortcut(event.target);
   refresh();
 });
-form.addEventListener("change", ({ target }) => target.closest("[data-governs]") && change(target, "ask_again", ""));
+form.addEventListener("change", ({ target }) => target.closest("[data-governs]") && change(target, "ask_again", target.name));
 form.addEventListener("submit", (event) => {
   const button = event.submitter;
   if (!["add", "remove"].includes(button?.name)) return;

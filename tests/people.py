@@ -137,6 +137,8 @@ class Typist(Person):
 
     def select(self, control, value):
         keyboard = self.reach(control)
+        if control.input_value() not in ("", value):
+            keyboard.press("Home")
         while control.input_value() != value:
             before = control.input_value()
             keyboard.press("ArrowDown")

@@ -37,6 +37,8 @@ READ_ME = (
     "question about it.",
     "A row on a sheet such as Covers or Outlets starts with the name of what it belongs to. If a name is "
     "used both before and after development, add (before) or (after) to it there.",
+    "Give each practice its kind, on Ponds, or for a swale on Junctions. For one that infiltrates, describe "
+    "its ground on Infiltration devices under the same name, and leave its area, depth and rate empty.",
     "Where several choices are allowed, separate them with semicolons, or write None.",
     "You may use formulas, reorder columns and add sheets of your own. Keep the sheet names and column "
     "headings.",

@@ -109,7 +109,7 @@ OUTLETS = Table(
                 "type",
                 "Type of outlet",
                 OutletType,
-                "A grate is a riser, with its openings under More options.",
+                "A grate is a riser. Routing is under More options.",
             )
         ),
         _of_outlet("invert_ft", "Invert or crest", "ft"),

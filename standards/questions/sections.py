@@ -11,6 +11,7 @@ from standards.questions.practices import DEVICES
 BURIED = (PracticeKind.INFILTRATION_TRENCH, PracticeKind.PERMEABLE_PAVEMENT, PracticeKind.UNDERGROUND)
 MAY_HAVE_A_POOL = (PracticeKind.WET_POND, PracticeKind.UNDERGROUND, None)
 MODELED = ("area_sf", "depth_ft", "rate_in_per_h")  # of a device: what its stages and outlets already say
+SELDOM_SAID = ("name", "through", "drains_to")  # of an outlet
 _OF_A_POND = {question.path: question for question in PONDS.questions}
 
 
@@ -23,6 +24,7 @@ class Section:
     tables: tuple[Table, ...] = ()
     holds: str = ""  # completes "It has answers about ..."
     title: str = ""
+    intro: str = ""
 
     @property
     def paths(self) -> list[str]:
@@ -37,9 +39,11 @@ def _storage_and_outlets(kind: PracticeKind | None) -> tuple[Table, ...]:
     """Return a pond's tables, with those that this kind seldom uses folded away."""
     stages = replace(STAGES, title="Stages")
     by_stages = replace(stages, rare="Storage as a table of stages")
+    folded = (replace(asked, rare=asked.rare or asked.path in SELDOM_SAID) for asked in OUTLETS.questions)
+    outlets = replace(OUTLETS, questions=tuple(folded))
     if kind is PracticeKind.SEPARATOR:
-        return by_stages, VOLUMES, replace(OUTLETS, rare="Outlets, if your model routes it")
-    return (replace(VOLUMES, rare=""), by_stages, OUTLETS) if kind in BURIED else (stages, VOLUMES, OUTLETS)
+        return by_stages, VOLUMES, replace(outlets, rare="Outlets, if your model routes it")
+    return (replace(VOLUMES, rare=""), by_stages, outlets) if kind in BURIED else (stages, VOLUMES, outlets)
 
 
 def sections_of(kind: PracticeKind | None) -> list[Section]:

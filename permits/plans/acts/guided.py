@@ -9,6 +9,7 @@ from permits.plans.forms.guided import PageForm, RemoveForm, SubjectForm
 from permits.plans.guided import editing
 from permits.plans.working_data import EDITORS, data_of, is_under_review, save_working_data
 from standards.problems import PlanRefused
+from standards.questions.base import PRACTICES
 from standards.questions.rows import Row
 from standards.questions.subjects import SUBJECTS
 
@@ -25,12 +26,20 @@ from standards.questions.subjects import SUBJECTS
 )
 def save_plan_page(ctx: ActContext, application: Application, *, page: str, row: Row, key: str = "") -> None:
     """Leave empty whatever you do not know yet. When you save, you are told of anything that falls short."""
+    data = data_of(ctx, application)
     try:
-        save_working_data(
-            ctx, application, editing.with_page(data_of(ctx, application), SUBJECTS[page], key, row)
-        )
+        save_working_data(ctx, application, editing.with_page(data, SUBJECTS[page], key, row))
     except PlanRefused as refusal:  # another page changed a moment ago
         raise Refused(refusal.problems[0].message, refusal.problems[0].path) from None
+    if page == PRACTICES and ctx.by_party and (was := editing.practices_by_key(data).get(key)):
+        _keep_its_sheet(application, was.answers["name"], row.answers["name"])
+
+
+def _keep_its_sheet(application: Application, old_name: str, name: str) -> None:
+    """Let a renamed practice keep the sheet that shows it. Versions already sent still use its old name."""
+    if name != old_name and old_name in application.shown_on:
+        application.shown_on[name] = application.shown_on[old_name]
+        application.save(update_fields=["shown_on"])
 
 
 @act(

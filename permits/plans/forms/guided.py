@@ -135,6 +135,8 @@ class PageForm(SubjectForm):
 
     def _sections_of_a_practice(self) -> list[Section]:
         parts = practices_by_key(self.plan_data).get(self.key, Parts())
+        if self.data.get("ask_again") == "kind" and parts.node is None:
+            self.revise(**proposals.outlets_afresh(self.data))
         self.practice = practice = PracticePage(parts, self.data if self.is_bound else None, self.plan_data)
         keys = " ".join(practice.keys)
         self.fields["sections"] = forms.CharField(widget=forms.HiddenInput, required=False, initial=keys)

@@ -15,6 +15,7 @@ from drawings.comparing import matches
 from drawings.marks import Mark
 from drawings.sandbox import Unreadable, run_in_sandbox
 from permits.applications.models import Application
+from permits.plans.guided.practices import parts_in
 from permits.plans.submittal import Submittal, submittal_of, working_submittal
 from permits.review.forms.places import OnSheetForm, place_on
 from permits.review.places import sheet_successors
@@ -36,15 +37,11 @@ class WhichSheetsForm(ActForm[Application]):
 
     def prepare(self) -> None:
         data, submittal = self.subject.working_data or {}, working_submittal(self.subject)
-        names = [
-            practice["name"]
-            for kind in ("ponds", "infiltration_devices")
-            for practice in data.get(kind) or []
-        ]
+        names = [practice.answers["name"] for practice in parts_in(data)]
         submittal.reading()
         sheets = [(sheet.on.key, f"{sheet}, in {sheet.on.document}") for sheet in submittal.current]
         if not (names and sheets):
-            raise Refused("First enter a pond or a device in the plan data, and add your drawings as a PDF.")
+            raise Refused("First enter a practice in the plan data, and add your drawings as a PDF.")
         self.names = {f"shows_{digest_of(name)[:8]}": name for name in names[:MOST_PRACTICES]}
         for field, name in self.names.items():
             now = sheet_showing(self.subject, name, submittal)

@@ -21,6 +21,9 @@ from standards.questions.sections import MODELED, Section, impossible_for, neede
 
 Sent = Mapping[str, Any]
 KEEP, REMOVE = "keep", "remove"
+FROM_THE_MODEL = (
+    "Its area, depth and rate are taken from its storage and outlets. To state others, open More options."
+)
 
 
 def _number(typed: Any, unit: str) -> Decimal | None:
@@ -103,6 +106,7 @@ class PracticePage:
         is_of_homes = value_at(self.plan_data, ("site", "land_use")) == LandUse.RESIDENTIAL
         return replace(
             section,
+            intro=FROM_THE_MODEL if self._is_modeled else "",
             questions=tuple(map(self._unless_modeled, section.questions)),
             tables=tuple(
                 table for table in section.tables if table.path != "wells" or has_wells or not is_of_homes
@@ -115,9 +119,13 @@ class PracticePage:
             return f"Going by its name and shape, it may be this: {likely.label}."
         return "The kind decides what else is asked, which rules apply and what upkeep it needs."
 
+    @property
+    def _is_modeled(self) -> bool:
+        return self.kind not in (None, PracticeKind.SWALE)
+
     def _unless_modeled(self, question: Question) -> Question:
         """Fold away a device's area, depth or rate, which the stages and outlets of a pond already give."""
-        if question.path not in MODELED or self.kind in (None, PracticeKind.SWALE):
+        if question.path not in MODELED or not self._is_modeled:
             return question
         modeled = figures_of(self.parts.node).get(question.path)
         saved = "" if modeled is None else f" As last saved, that is {figure(modeled, question.unit)}."

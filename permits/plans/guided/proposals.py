@@ -4,8 +4,8 @@ A page starts only with what another answer implies, or with rows that are still
 could meet a standard waits for a tick.
 """
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
 
 from permits.applications.models import Application
 from permits.plans.models import village_settings
@@ -126,6 +126,16 @@ def for_a_practice(data: Data, kind: PracticeKind | None, stored: Data) -> Row:
         if outlet.answers["type"] is OutletType.EXFILTRATION:
             outlet.answers["rate_in_per_h"] = stored.get("rate_in_per_h")
     return Row({"stage": Stage.POST, "drains_to": _only_receiver(data, Stage.POST)}, {"outlets": outlets})
+
+
+def outlets_afresh(sent: Mapping[str, Any]) -> dict[str, str]:
+    """Return the boxes that give a page the usual outlets of a changed kind, if none was filled in yet."""
+    boxes = [name for name in sent if name.startswith("outlets-")]
+    if not boxes or any(sent[box] for box in boxes if not box.endswith(("-rows", "-type"))):
+        return {}
+    usual = USUAL_OUTLETS.get(sent.get("kind", ""), ())
+    types = {f"outlets-{number}-type": outlet.value for number, outlet in enumerate(usual)}
+    return dict.fromkeys(boxes, "") | types | {"outlets-rows": ",".join(map(str, range(len(usual))))}
 
 
 def for_a_subcatchment(data: Data) -> Row:

@@ -4,6 +4,7 @@ from permits.plans.guided.blocks import box_name
 from permits.plans.guided.editing import items_of
 from standards.questions.base import PRACTICES, AnswerKind
 from standards.questions.rows import row_of
+from standards.questions.sections import sections_of
 from standards.questions.subjects import SUBJECTS
 
 
@@ -70,6 +71,8 @@ def _answer_the_page(person, holder, data, *, is_usual):
 
 
 def _enter_row(person, subject, row):
+    if subject.key == PRACTICES:
+        _answer_the_page(person, sections_of(None)[0], row, is_usual=False)
     _answer_the_page(person, subject.tables[0], row, is_usual=False)
     if subject.key == PRACTICES:
         _answer_the_page(person, subject.tables[1], row, is_usual=row.get("karst") == row.get("wells") == [])

@@ -76,6 +76,6 @@ def test_a_small_plan_is_filed_in_few_loads_and_fields(browser, live_server, peo
     )
 
     print(f"{len(person.loads)} loads and {person.fields} fields")
-    assert set(Application.objects.get().plan.findings) == set(check_plan(validate_plan(data)))
+    assert set(Application.objects.get().plan.findings) == set(check_plan(validate_plan(with_its_kind)))
     assert len(person.loads) < LOADS_UNDER, person.loads
     assert person.fields < FIELDS_UNDER

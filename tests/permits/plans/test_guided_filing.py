@@ -16,18 +16,18 @@ from tests.permits.plans.entering import enter_plan
 from tests.support import DATA, act_url, fresh
 
 pytestmark = pytest.mark.django_db(transaction=True)
+SAMPLE = sample_plan({"ponds.0.kind": "wet_pond", "ponds.1.kind": "infiltration_basin"})
 
 
 def enter_by_forms(person):
-    kinds = {"ponds.0.kind": "wet_pond", "ponds.1.kind": "infiltration_basin"}
-    enter_plan(person, sample_plan(kinds).as_data())
+    enter_plan(person, SAMPLE.as_data())
 
 
 def enter_by_workbook(person):
     workbook = {
         "name": "Plan.xlsx",
         "mimeType": "application/octet-stream",
-        "buffer": write_workbook(sample_plan().as_data()),
+        "buffer": write_workbook(SAMPLE.as_data()),
     }
     person.follow("Upload a workbook").choose_file(workbook).press("Upload")
 
@@ -47,7 +47,7 @@ def test_each_way_in_gives_the_findings_of_the_plan_file(
     person.sees("No finding needs attention").follow("Continue").follow("Check your answers").tick(
         "I am the applicant"
     ).press("File the application")
-    assert set(fresh(ready).plan.findings) == set(check_plan(sample_plan()))
+    assert set(fresh(ready).plan.findings) == set(check_plan(SAMPLE))
 
 
 def test_typing_survives_a_sign_out_and_two_tabs_keep_apart(browser, live_server, ready, as_):

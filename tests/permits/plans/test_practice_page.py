@@ -110,6 +110,13 @@ def test_what_is_only_proposed_is_not_saved_and_meets_no_standard(ready, opened,
     assert saved(ready) == {"format": "somerset-plan/1"}
 
 
+def test_the_proposed_outlets_follow_the_kind_until_one_is_filled_in(opened):
+    page = opened()
+    for kind, invert in (("wet_pond", ""), ("rain_garden", ""), ("dry_pond", "871")):
+        page.send(kind=kind, ask_again="kind", **({"outlets-1-invert_ft": invert} if invert else {}))
+    assert answers_on(page.page)["outlets-0-type"] == "exfiltration"
+
+
 def test_one_tick_gives_the_villages_storms_and_overrides_no_answer(ready, as_):
     Application.objects.update(working_data=None)
     page = Tab(as_("applicant"), act_url(ready, "save_plan_page", "method"))
@@ -121,7 +128,9 @@ def test_one_tick_gives_the_villages_storms_and_overrides_no_answer(ready, as_):
 
 
 def test_renaming_and_removing_reach_every_part(ready, opened):
+    Application.objects.update(shown_on={BASIN: [1, 4]})
     opened(BASIN).send(name="North basin")
+    assert fresh(ready).shown_on["North basin"] == [1, 4]
     data = saved(ready)
     assert {data["infiltration_devices"][0]["name"], data["ponds"][0]["drains_to"]} == {"North basin"}
     page = opened("North basin")

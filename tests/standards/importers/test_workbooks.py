@@ -1,5 +1,6 @@
 """Workbooks as people really save them."""
 
+import json
 import re
 import typing
 from datetime import date
@@ -16,7 +17,7 @@ from standards.importers.workbook_writer import write_workbook
 from standards.plan import Plan
 from standards.problems import PlanRefused
 from standards.questions.subjects import QUESTIONS, TABLES
-from tests.support import cases
+from tests.support import DATA, cases
 
 SAMPLE = sample_plan()
 FILLED = write_workbook(SAMPLE.as_data())
@@ -88,12 +89,27 @@ AWKWARD = {
 }
 
 
+EVERY_KIND = {
+    "ponds.0.kind": "separator",
+    "ponds.0.stated_removal_pct": 40,
+    "ponds.1.outlets": [{"type": "culvert", "shape": "box", "width_in": 48, "height_in": 36}],
+    "junctions": [{"name": "Swale", "kind": "swale", "reach": {"slope": 0.02, "side_slope": 3, "n": 0.03}}],
+    "subcatchments.0.off_site": True,
+}
+
+
 @pytest.mark.parametrize(
-    "changes", [{}, AWKWARD, *(case["set"] for case in cases("rules")[::6] if "refused" not in case)]
+    "changes",
+    [{}, AWKWARD, EVERY_KIND, *(case["set"] for case in cases("rules")[::6] if "refused" not in case)],
 )
 def test_a_round_trip_changes_nothing(changes):
     plan = sample_plan(changes)
     assert read(write_workbook(plan.as_data())) == (plan, [])
+
+
+def test_a_workbook_from_before_there_were_kinds_reads_whole():
+    plan, skipped = read((DATA / "released-workbook.xlsx").read_bytes())
+    assert (plan.as_data(), skipped) == (json.loads((DATA / "small-site.json").read_text()), [])
 
 
 def test_a_blank_workbook_is_an_empty_plan_and_has_drop_down_lists():
