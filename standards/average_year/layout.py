@@ -136,15 +136,15 @@ class Layout:
         return stop
 
     def _left_out(self, node: Node, reason: str, *, unknown: bool = True) -> Stop:
-        """Return the stop of a node that cannot be routed. Unless it has one way out, its water leaves."""
+        """Return the stop of a node that cannot be routed. With no sure way on, its water leaves."""
         ways = destinations(node)
-        way_out = ways[0] if len(ways) == 1 else None
+        way_out = ways[0] if len(ways) == 1 and not node.unread else None
         if isinstance(node, Pond):
             is_practice, may_soak = node.is_practice, node.soaks is not False
         else:
             is_practice = isinstance(node, Junction) and node.kind is not None
             may_soak = node.name in self._devices
-        if way_out and not (is_practice or may_soak or node.unread):
+        if way_out and not (is_practice or may_soak):
             return Stop(node.name, way_out, is_practice=False)
         self._note(node.name, reason, unknown=unknown)
         may_soak = may_soak or not way_out

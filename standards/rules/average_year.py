@@ -74,8 +74,8 @@ def _compared(
         )
     if low.shortfall:
         gap = _first_gap([gap for gap in year.gaps if gap.subject in year.unmodeled])
-        message = f"{year.range_in_words} {low.shortfall} {gap.subject}: {gap.reason}"
-        return Finding(Status.MISSING if gap.unknown else Status.REVIEW, message, *figures)
+        message = f"{year.range_in_words} The low end is short of the standard. {gap.subject}: {gap.reason}"
+        return Finding(Status.MISSING if gap.unknown else Status.NOT_APPLICABLE, message, *figures)
     return Finding(
         Status.PASS, f"The portal's estimate supports the claim. {year.range_in_words}".strip(), *figures
     )

@@ -189,7 +189,7 @@ PAST_THE_BASIN = {"ponds.0.drains_to": "North ditch"}
 @pytest.mark.parametrize(
     ("change", "status", "gap"),
     [
-        ({"ponds.0.outlets": [FILTER], "ponds.0.permanent_pool_cf": 0}, "review", "a filter removes"),
+        ({"ponds.0.outlets": [FILTER], "ponds.0.permanent_pool_cf": 0}, "not_applicable", "a filter removes"),
         (
             {"infiltration_devices.0.name": "Trench", "ponds.0.permanent_pool_cf": 0},
             "missing",
