@@ -47,6 +47,7 @@ COINCIDENCES = {
         "somerset/backups/alarms.py": {"7 days"},
         "standards/average_year/estimate.py": {"20 percent"},
         "standards/hydrology/ponds.py": {"30 feet", "50 feet"},
+        "standards/hydrology/reaches.py": {"1000 feet"},
         "standards/rules/sewers.py": {"10 percent"},
     },
 }

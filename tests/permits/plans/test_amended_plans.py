@@ -15,6 +15,7 @@ from openpyxl import load_workbook
 
 from casework.localtime import today
 from permits.management.commands import check_plan
+from permits.plans.guided.editing import items_of
 from permits.screening.answers import in_words, query_of, saved_answers, to_save
 from somerset.demo.story import SAMPLE_PLAN, sample_plan
 from standards.questions.subjects import SUBJECTS
@@ -33,6 +34,7 @@ def test_a_drafts_forms_and_workbook_ask_for_the_editions_figures(ready, as_):
     client, case = as_("applicant"), ready.application.case
     ready.application.plan_documents.filter(item="pre_maps").delete()  # so that the task says what it needs
     pages = [f"{key}-new" if subject.listed else key for key, subject in SUBJECTS.items()]
+    pages += [f"ponds-{key}" for key in items_of(fresh(ready).working_data, SUBJECTS["ponds"])]
     urls = [act_url(ready, "save_plan_page", page) for page in pages]
     urls += [reverse("plan_subject", args=[case.pk, key]) for key in ("method", "infiltration")]
     words = " | ".join(text_of(client.get(url)) for url in [*urls, f"{case.get_absolute_url()}?every_task"])
