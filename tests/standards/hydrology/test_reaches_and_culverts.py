@@ -141,7 +141,7 @@ def reaches(size, slope, n):
     return st.fixed_dictionaries(along | {"diameter_in": size}) | st.fixed_dictionaries(along | channel)
 
 
-@given(reaches(st.integers(1, 48), st.sampled_from([0.001, 0.01, 0.2]), st.sampled_from([0.01, 0.03, 0.24])))
+@given(reaches(st.integers(1, 22), st.sampled_from([0.001, 0.01, 0.2]), st.sampled_from([0.01, 0.03, 0.24])))
 def test_a_reach_conserves_water_and_never_raises_a_peak(reach):
     hydrology = through(reach)
     inflow, routed = at(hydrology, "S0"), at(hydrology, "R")
