@@ -30,6 +30,13 @@ class CaseSnapshot:
         days = {(pk, due_on) for pk, (_, due_on) in other.deadlines.items()}
         return {(title, due_on) for pk, (title, due_on) in self.deadlines.items() if (pk, due_on) not in days}
 
+    def days_moved_from(self, before: "CaseSnapshot") -> Iterator[str]:
+        """Yield a sentence with the former day of each deadline that has moved."""
+        now = dict(self._deadlines_not_in(before))
+        for title, due_on in sorted(before._deadlines_not_in(self)):
+            if now.get(title, due_on) != due_on:
+                yield f'Until now, "{title}" was {day(due_on)}.'
+
     def changes_from(self, before: "CaseSnapshot") -> Iterator[str]:
         """Yield a sentence for each difference from the earlier snapshot."""
         if self.status != before.status:

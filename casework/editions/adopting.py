@@ -7,14 +7,17 @@ from django.db.models import QuerySet
 
 from casework.accounts.models import User
 from casework.acts.context import ActContext
+from casework.cases.editions import FORETOLD, awaits_its_edition
 from casework.cases.locks import lock_calendar, lock_case
-from casework.cases.models import Case
+from casework.cases.models import Audience, Case, Event
 from casework.deadlines.sweep import catch_up
 from casework.editions.changes import changes_by, check_fits, check_history, others_than
 from casework.editions.history import restamp
 from casework.editions.models import Amendment
 from casework.jobs.queue import Progress, background_job, with_progress
-from casework.localtime import as_of, now
+from casework.letters.facts import AN_EVENT
+from casework.letters.outbox import notify_parties
+from casework.localtime import as_of, now, today
 from casework.village.models import OfficeChange
 from casework.words import day
 
@@ -58,6 +61,21 @@ def _latest_first(cases: QuerySet[Case]) -> list[int]:
     return list(cases.order_by("-edition_day").values_list("pk", flat=True))
 
 
+def _take_back_warnings(amendment: Amendment) -> None:
+    """Tell those who were warned of an amendment that was still to come that it no longer stands."""
+    if amendment.effective_on <= today():
+        return
+    warnings = Event.objects.filter(name=FORETOLD, data__edition__icontains=amendment.code)
+    text = (
+        f"You were told that the Chapter would change on {day(amendment.effective_on)}. That entry of "
+        f"{amendment} was {amendment.state}. If the rules are still to change, you will get a new notice."
+    )
+    for case in filter(awaits_its_edition, Case.objects.filter(pk__in=warnings.values("case"))):
+        audience = Audience.RECORD if case.number else Audience.PARTIES
+        ActContext(case, "amendment").record(text, audience=audience)
+        notify_parties(case, "A notice of new rules no longer holds", text, tells=AN_EVENT)
+
+
 def _log_lines(amendment: Amendment) -> Iterator[str]:
     yield f"{amendment} was entered as adopted. It amends the Chapter from {day(amendment.effective_on)}."
     for corrected in _with_corrected(amendment)[1:]:
@@ -73,6 +91,7 @@ def adopt(by: User, amendment: Amendment) -> None:
     for corrected in _with_corrected(amendment)[1:]:
         corrected.state = Amendment.State.CORRECTED
         corrected.save(update_fields=["state"])
+        _take_back_warnings(corrected)
     amendment.state, amendment.adopted_at, amendment.adopted_by = Amendment.State.ADOPTED, now(), by
     amendment.save()
     restamp()
@@ -85,5 +104,6 @@ def withdraw(by: User, amendment: Amendment, reason: str) -> None:
     OfficeChange.objects.create(by=by, text=f"{amendment} was withdrawn, and amends nothing.\n{reason}")
     amendment.state = Amendment.State.WITHDRAWN
     amendment.save(update_fields=["state"])
+    _take_back_warnings(amendment)
     restamp()
     _look_again(amendment, _latest_first(cases_reached_by(amendment)))

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from casework.editions.history import adopted, edition_of
+from casework.editions.history import adopted, edition_of, figures_of
 from casework.editions.models import Amendment
 from casework.exceptions import Refused
 from casework.words import day
-from ordinance.edition import FIGURES, Edition, RefusedFigures
+from ordinance.edition import FIGURES, FIRST_EDITION, Edition, RefusedFigures
 from ordinance.figures import Figure
 
 
@@ -31,9 +31,8 @@ def others_than(amendment: Amendment) -> list[Amendment]:
 
 def edition_without(amendment: Amendment) -> Edition:
     """Return the edition that would be in force on an amendment's first day if it had never been adopted."""
-    return edition_of(
-        other for other in others_than(amendment) if other.effective_on <= amendment.effective_on
-    )
+    earlier = (other for other in others_than(amendment) if other.effective_on <= amendment.effective_on)
+    return edition_of(earlier)
 
 
 def changes_by(amendment: Amendment) -> list[Change]:
@@ -55,7 +54,9 @@ def check_history(amendments: Iterable[Amendment]) -> None:
     in_order = sorted(amendments, key=lambda amendment: amendment.effective_on)
     for on in dict.fromkeys(amendment.effective_on for amendment in in_order):
         try:
-            edition_of(amendment for amendment in in_order if amendment.effective_on <= on)
+            FIRST_EDITION.amended(
+                figures_of(amendment for amendment in in_order if amendment.effective_on <= on)
+            )
         except RefusedFigures as refusal:
             message = f"The Chapter would contradict itself from {day(on)}. {refusal}"
             raise Refused(message, next(iter(refusal.problems))) from None
@@ -72,3 +73,12 @@ def check_fits(amendment: Amendment) -> None:
                 name,
             )
     check_history([*others, amendment])
+
+
+def why_it_does_not_fit(amendment: Amendment) -> str:
+    """Return why a draft cannot be adopted as it stands, or nothing. Another may have been adopted since."""
+    try:
+        check_fits(amendment)
+    except Refused as refusal:
+        return str(refusal)
+    return ""

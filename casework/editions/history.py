@@ -3,15 +3,17 @@
 An edition's key is the codes of its amendments in their order, and the first edition's is blank. A case
 stores a key, so an amendment that is entered late rejudges nothing by itself."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import date
 from functools import lru_cache
+from typing import Any
 from uuid import UUID, uuid4
 
 from casework.editions.models import FEE_FIGURES, Amendment
 from casework.localtime import today
 from casework.village.models import Village
-from ordinance.edition import FIRST_EDITION, Edition
+from ordinance.edition import FIGURES, FIRST_EDITION, Edition
 
 
 def adopted() -> tuple[Amendment, ...]:
@@ -47,11 +49,18 @@ def amendments_in(key: str) -> tuple[Amendment, ...]:
     return tuple(by_code[code] for code in key.split())
 
 
+def figures_of(amendments: Iterable[Amendment]) -> dict[str, Any]:
+    """Return the figures that these amendments set. The later of two prevails."""
+    return {name: value for amendment in amendments for name, value in amendment.figures.items()}
+
+
+def edition_with(figures: Mapping[str, Any]) -> Edition:
+    """Return the first edition with these stored figures. Whether they agree is checked on adoption."""
+    return replace(FIRST_EDITION, **{name: FIGURES[name].parse(value) for name, value in figures.items()})
+
+
 def edition_of(amendments: Iterable[Amendment]) -> Edition:
-    """Return the edition that these amendments make, or raise `RefusedFigures`. The later of two prevails."""
-    return FIRST_EDITION.amended(
-        {name: value for amendment in amendments for name, value in amendment.figures.items()}
-    )
+    return edition_with(figures_of(amendments))
 
 
 @lru_cache(maxsize=256)

@@ -93,8 +93,9 @@ def move_to_right_edition(ctx: ActContext, application: Application) -> None:
     ctx.record(text)
     catch_up(ctx)
     settled = f"No longer due: {SETTLE_EDITION.title}"
-    changes = [change for change in CaseSnapshot(case).changes_from(before) if not change.startswith(settled)]
-    ctx.effects += changes or ["No deadline moves."]
+    after = CaseSnapshot(case)
+    changes = [change for change in after.changes_from(before) if not change.startswith(settled)]
+    ctx.effects += [*changes, *after.days_moved_from(before)] or ["No deadline moves."]
     notify_parties(case, "An amendment applies to this application", text, tells=AN_EVENT)
 
 

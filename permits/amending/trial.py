@@ -7,7 +7,8 @@ from typing import Any
 from django.db.models import Count, Max, QuerySet
 
 from casework.acts.forms import digest_of
-from casework.editions.changes import edition_without
+from casework.editions.changes import edition_without, why_it_does_not_fit
+from casework.editions.history import edition_with
 from casework.editions.models import Amendment
 from casework.jobs.models import Job
 from casework.jobs.queue import Progress, long_background_job, with_progress
@@ -28,11 +29,11 @@ MOST_PLANS_AT_ONCE = 20
 class Outcome(Choice):
     """How one plan comes out, in the order in which the Board is told."""
 
-    FALLS_SHORT = "falls_short", "Would fall short of a standard that it was not found to miss"
-    UNKNOWN = "unknown", "Unknown: it would need more information, or the Village's judgment"
-    EASED = "eased", "Would no longer fall short, or be in doubt, on a standard"
-    SAME = "same", "Would come out the same"
-    NOT_TRIED = "not_tried", "Unknown: the portal has no figures of its plan to try"
+    FALLS_SHORT = "falls_short", "Would newly fail a standard"
+    UNKNOWN = "unknown", "Unknown without more information, or the Village's judgment"
+    EASED = "eased", "Would have fewer problems"
+    SAME = "same", "Would have the same findings"
+    NOT_TRIED = "not_tried", "Unknown, since the portal has no plan data to check"
 
 
 def _side(finding: Finding | None) -> dict[str, str] | None:
@@ -83,8 +84,8 @@ def try_amendment(
     progress: Progress, *, amendment: int, figures: dict[str, Any], without: dict[str, Any]
 ) -> dict[str, Any] | None:
     """Check each filed plan with a draft's figures and without. It gives up once the draft has changed."""
-    before = FIRST_EDITION.amended(without)
-    after, tally, plans = before.amended(figures), Counter[str](), []
+    before, after = edition_with(without), edition_with(without | figures)
+    tally, plans = Counter[str](), []
     pks = list(_past_applications().order_by("-pk").values_list("pk", flat=True))
     for pk in with_progress(pks, progress):
         if Amendment.objects.filter(pk=amendment).values_list("figures", flat=True).first() != figures:
@@ -108,7 +109,7 @@ def try_amendment(
 
 def trial_of(amendment: Amendment) -> Job | None:
     """Return the job that tries a draft as it stands on the plans as they stand, starting it if need be."""
-    if not (amendment.is_draft and amendment.bears_on_cases):
+    if not (amendment.is_draft and amendment.bears_on_cases) or why_it_does_not_fit(amendment):
         return None
     arguments = {
         "amendment": amendment.pk,

@@ -11,7 +11,7 @@ from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import OFFICE
 from casework.cases.models import Task
 from casework.editions.adopting import cases_reached_by, look_again_at_editions
-from casework.editions.changes import changes_by
+from casework.editions.changes import changes_by, why_it_does_not_fit
 from casework.editions.history import adopted, amendments_in, edition_named, key_of, key_on
 from casework.editions.models import Amendment
 from casework.localtime import today
@@ -90,6 +90,7 @@ def amendment(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "amendment": shown,
         "changes": changes_by(shown),
+        "problem": shown.is_draft and why_it_does_not_fit(shown),
         "groups": GROUPS,
         "trial": trial,
         "tally": tally_of(trial),

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from casework.cases.editions import tell_of_changes
 from casework.editions.history import adopted, edition_on, todays_edition
 from casework.editions.models import Amendment
 from casework.village.models import OfficeChange
@@ -12,7 +13,7 @@ from ordinance.edition import FIGURES, FIRST_EDITION
 from permits.amending.views import GROUPS
 from permits.fees.rates import rate_on
 from tests.amending import amend, draft
-from tests.support import hidden_fields, submit, text_of
+from tests.support import hidden_fields, mail_to, submit, text_of
 
 APRIL = date(2027, 4, 1)
 ORDINANCE = {"number": "Ordinance 2027-4", "effective_on": "4/1/2027", "text": "Lakes <need> more room."}
@@ -86,6 +87,7 @@ def test_of_two_drafts_for_one_figure_and_day_only_one_is_adopted(clerk):
     adopt(clerk, first)
     assert 'Ordinance 1 already changes "Width beside a lake"' in text_of(adopt(clerk, second))
     assert adopted() == (first,)
+    assert "cannot be adopted as it stands" in text_of(clerk.get(url(second)))
 
 
 def test_a_tenfold_change_is_questioned_and_a_tick_confirms_only_what_was_shown(clerk):
@@ -122,9 +124,17 @@ def test_one_that_is_not_used_can_be_edited_and_withdrawn(clerk):
 
 def test_one_cannot_be_withdrawn_from_under_another(clerk):
     higher = amend(APRIL, most_forfeiture=500)
-    amend("2027-05-01", least_forfeiture=300)
+    amend(APRIL, least_forfeiture=300)
+    assert "$200 $500" in text_of(clerk.get(url(higher)))
     refused = submit(clerk, url(higher, "take-back/"), reason="Slip.")
-    assert "would contradict itself from May 1, 2027" in text_of(refused)
+    assert "would contradict itself from April 1, 2027" in text_of(refused)
+
+
+def test_a_draft_that_was_warned_hears_of_the_withdrawal(ready, clerk):
+    amendment = amend(APRIL, lake_ft=60)
+    tell_of_changes(ready.application.case)
+    submit(clerk, url(amendment, "take-back/"), reason="Never voted on.")
+    assert "was withdrawn" in mail_to("applicant", "no longer holds")[0].body
 
 
 @pytest.mark.parametrize("figures", [{"lake_ft": 60}, {"fee_per_acre": 60}])

@@ -60,6 +60,7 @@ def test_moving_shows_the_new_last_day_first(story, as_):
     enter_late(story, review=60)
     asked = text_of(submit(as_("inspector"), act_url(story, "move_to_right_edition")))
     assert "Due by May 24, 2027" in asked
+    assert "was July 7, 2027" in asked
     assert date(2027, 7, 7) in last_days(story)
     move_to_right_edition(story.application, story.clerk, confirmed=True)
     assert last_days(story) == {date(2027, 5, 24)}
