@@ -38,6 +38,7 @@ from permits.review.acts import requests as information
 from permits.review.acts.memorandum import write_memorandum
 from permits.review.findings import open_points
 from permits.screening.acts import request_determination
+from somerset.demo.amendment import draft_an_amendment
 from somerset.demo.disputes import DISPUTES
 from somerset.demo.emails import receive_sample_emails
 from somerset.demo.land import load_parcels, load_sample_map, number_of, outline_of, place_of, site_on
@@ -284,6 +285,7 @@ STORIES: tuple[Callable[[People], Steps], ...] = (
 
 def _furnish_office(people: People) -> None:
     """Add what no one story makes: saved wording, places on the map, a sale, a round and an assignment."""
+    draft_an_amendment()
     Wording.objects.create(
         use="condition", text="Stabilize the pond's side slopes before it takes any runoff."
     )
