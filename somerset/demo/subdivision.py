@@ -27,8 +27,14 @@ def subdivision(people: People) -> Steps:
     yield 7
     application, applicant = story.fill_in(agreement=False).application, story.applicant
     report = store(ContentFile(REPORT.read_bytes(), "Sample HydroCAD report.txt"))
-    seal = {"engineer_name": "Sample project engineer", "license_number": "E-99999"}
-    add_document(application, applicant, document=report, items=["post_computations"], **seal)
+    add_document(
+        application,
+        applicant,
+        document=report,
+        items=["post_computations"],
+        engineer_name="Sample project engineer",
+        license_number="E-99999",
+    )
     import_report(application, applicant, plan=subdivision_plan())
     start_inventory(application, applicant)
     for name, location in LOCATIONS.items():

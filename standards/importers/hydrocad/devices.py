@@ -152,12 +152,9 @@ def _culvert(device: DeviceRow, notes: Notes) -> Outlet:
 
 def _could_have_the_area(culvert: Outlet, area_sf: float) -> bool:
     """Say whether a culvert of this shape and size has such an area. One that is partly filled in has not."""
-    width_in, height_in = (
-        culvert.get(side, culvert.get("diameter_in", 0)) for side in ("width_in", "height_in")
-    )
-    least, most = (
-        share * float(width_in * height_in) / 144 for share in FILLED[culvert.get("shape", "round")]
-    )
+    is_round = "shape" not in culvert
+    square_in = culvert["diameter_in"] ** 2 if is_round else culvert["width_in"] * culvert["height_in"]
+    least, most = (share * float(square_in) / 144 for share in FILLED[culvert.get("shape", "round")])
     return least - 0.01 <= area_sf <= most + 0.01
 
 
