@@ -15,6 +15,7 @@ from casework.cases.page.context import OpenActs
 from casework.cases.state_machine import STRUCK
 from casework.cases.views import show_photograph
 from casework.documents.photographs import photograph_data_url
+from casework.editions.links import ShownEdition
 from casework.letters.issuing import pdf_download
 from casework.letters.pdf import qr_code
 from casework.localtime import today
@@ -103,6 +104,7 @@ def permit_status(request: HttpRequest, number: str) -> HttpResponse:
     inspections = application.inspections.filter(done_on__isnull=False, correction=None).reverse()
     context = {
         "site_case": application.case,
+        "shown_edition": ShownEdition(application.case.key_in_use),
         "subject": application,
         "permit": application.permit,
         "inspections": inspections.prefetch_related("photographs", "corrective_actions", "repeat_findings"),
