@@ -54,7 +54,7 @@ class Setting:
         request: SignedInRequest,
         then: str | None,
         row: Model | None = None,
-        form_options: dict[str, Any] | None = None,
+        form_options: Any = None,
         **context: Any,
     ) -> HttpResponse:
         """Show the setting's form and save it. `then` names the next page, and None means the row's."""

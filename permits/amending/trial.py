@@ -37,7 +37,9 @@ class Outcome(Choice):
 
 
 def _side(finding: Finding | None) -> dict[str, str] | None:
-    return finding and {
+    if finding is None:
+        return None
+    return {
         "status": finding.status.value,
         "result": result_in_words(finding),
         "figures": finding.figures or finding.message,
