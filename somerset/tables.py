@@ -12,6 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 FIRST_CONTENTS = (
     ("casework.cases.migrations.0002_search_and_attempts", "add"),
     ("casework.deadlines.migrations.0002_default_closures", "add_closures"),
+    ("permits.migrations.0039_design_wording", "add_wording"),
 )
 
 
@@ -19,7 +20,8 @@ def _make_from_the_models() -> None:
     """Make an empty database what the migrations would, all or nothing, in a tenth of their time."""
     migrations, recorder = MigrationLoader(None).graph.nodes, MigrationRecorder(connection)
     with connection.schema_editor() as editor:
-        for model in (recorder.Migration, *apps.get_models()):
+        editor.create_model(recorder.Migration)
+        for model in apps.get_models():
             if model._meta.managed and not model._meta.proxy:
                 editor.create_model(model)
         for module, function in FIRST_CONTENTS:

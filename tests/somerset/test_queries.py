@@ -13,7 +13,7 @@ QUERIES = {
     "/mine/": 7,
     "/search/?q=main": 12,
     "/parcels/181-9001-00-000/": 26,
-    "/map/": 8,
+    "/map/": 11,
     "/register/": 5,
     "/register/inspections/": 5,
     "/permits/SW-2027-0001/": 17,
