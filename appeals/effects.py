@@ -17,6 +17,7 @@ from casework.words import day, money
 from enforcement.acts.bills import set_bill_aside, withdraw_bill
 from enforcement.acts.orders import retract
 from enforcement.models import Order, Violation
+from ordinance.names import NAMES
 from permits.applications.models import Application, State
 from permits.applications.state_machine import REFUSED_OR_ENDED
 from permits.decisions import overruling
@@ -135,7 +136,7 @@ def _on_application(ctx: ActContext, appeal: Appeal, application: Application) -
     if application.state == State.DISAPPROVED and appeal.outcome != Outcome.REMAND:
         appeal.replacement = overruling.reverse_decision(ctx, application, appeal.reasons, appeal.conditions)
         return Effect(
-            "The application is approved. No work may start until the Building Inspector issues the permit."
+            f"The application is approved. No work may start until the {NAMES.inspector} issues the permit."
         )
     if application.state != State.DISAPPROVED and (appeal.by_holder or not has_other_side(appeal)):
         return Effect("The approval stands.", whole=False)  # its holder contests a term of it, not the permit
@@ -180,7 +181,7 @@ def _on_violation(ctx: ActContext, appeal: Appeal, violation: Violation) -> Effe
     order = violation.in_force.filter(letter=appeal.letter).first()
     if order is None or appeal.outcome != Outcome.REVERSE:
         return BY_HAND
-    by = "the Building Inspector" if appeal.kind == Appeal.Kind.REVIEW else "the Plan Commission"
+    by = f"the {NAMES.inspector}" if appeal.kind == Appeal.Kind.REVIEW else f"the {NAMES.commission}"
     text = retract(ctx, violation, order, by, ctx.today)
     void_letters(ctx, pk=order.letter_id)
     if order.kind == Order.Kind.NOTICE and (others := [str(other) for other in violation.in_force]):
@@ -197,7 +198,7 @@ def _on_determination(ctx: ActContext, appeal: Appeal, request: ApplicabilityReq
     void_letters(ctx, pk=appeal.letter.pk)
     if appeal.outcome == Outcome.REMAND:
         DETERMINATION_STATE_MACHINE.move(request, "remand")
-        return Effect("The Building Inspector will make the determination again.")
+        return Effect(f"The {NAMES.inspector} will make the determination again.")
     request.finding = request.Finding.NO_CHANGE if request.needs_permit else request.Finding.CHANGES_RUNOFF
     request.reasons, request.determined_on = appeal.reasons, ctx.today
     request.save()
@@ -220,7 +221,7 @@ def take_effect(ctx: ActContext, appeal: Appeal) -> str:
         effect = EFFECTS.get(source_ctx.case.kind, lambda *_: BY_HAND)(source_ctx, appeal, subject)
         text = effect.words
         if not effect.whole:
-            text = f"{text} The Building Inspector will carry out this decision.".strip()
+            text = f"{text} The {NAMES.inspector} will carry out this decision.".strip()
         source_ctx.record(f"{ctx.case.number}: {text}")
         notify_staff(
             source_ctx.case, [Role.INSPECTOR], f"{appeal.get_outcome_display()} in {ctx.case.number}", text

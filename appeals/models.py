@@ -25,6 +25,7 @@ from casework.letters.models import Letter
 from casework.localtime import today
 from casework.query_cache import cached
 from casework.words import day
+from ordinance.names import NAMES
 from permits.decisions.models import Decision
 from permits.review.models import Determination
 from standards.measures import limit_in_words
@@ -277,7 +278,7 @@ class Appeal(Subject):
         if self.outcome != Outcome.GRANT or not self.rule:
             return ""
         if self.is_figure_in_doubt:
-            return "The Plan Commission's secretary has yet to confirm what figure, if any, it allows."
+            return f"The {NAMES.commission}'s secretary has yet to confirm what figure, if any, it allows."
         if self.limit is not None:
             return f"The new limit is {limit_in_words(self.limit, self.unit)}."
         covers = "It sets no new limit, and covers only the finding as it was heard."

@@ -16,6 +16,7 @@ from casework.deadlines.models import Deadline
 from casework.exceptions import Refused
 from casework.localtime import today
 from casework.words import searchable
+from ordinance.names import NAMES
 from standards.measures import limit_in_words
 
 
@@ -67,7 +68,8 @@ def serving_members() -> dict[str, Member]:
     """Return the serving members by their keys in a form. Refuse if the roster is empty."""
     if not (roster := {str(member.pk): member for member in Member.objects.filter(serving=True)}):
         raise Refused(
-            "The Commission has no members on its roster. The clerk adds them under Office, Plan Commission."
+            "The Commission has no members on its roster. The clerk adds them under Office, "
+            f"{NAMES.commission}."
         )
     return roster
 

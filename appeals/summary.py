@@ -5,14 +5,15 @@ from typing import NamedTuple
 from appeals.models import VARIANCE_FINDINGS, Appeal
 from appeals.variances import finding_among
 from enforcement.models import Order
+from ordinance.names import section
 from permits.decisions.models import Decision
 from standards.rules import RULES
 
 MOST_CITATIONS = 2
 PARAGRAPH_OF_OUTCOME: dict[str, str] = {
-    Decision.Outcome.APPROVED: "15-8-8(c)(3)",
-    Decision.Outcome.DISAPPROVED: "15-8-8(c)(4)",
-    Decision.Outcome.DEEMED_APPROVED: "15-8-8(c)(6)",
+    Decision.Outcome.APPROVED: section("8(c)(3)"),
+    Decision.Outcome.DISAPPROVED: section("8(c)(4)"),
+    Decision.Outcome.DEEMED_APPROVED: section("8(c)(6)"),
 }
 
 
@@ -39,7 +40,7 @@ def _citations_of_its_letter(appeal: Appeal) -> list[str]:
 def _power_to_make(decision: Decision) -> str:
     """Return the paragraph behind a decision that cites no finding."""
     if decision.special_conditions:
-        return "15-8-8(e)"
+        return section("8(e)")
     return PARAGRAPH_OF_OUTCOME[decision.outcome]
 
 

@@ -5,6 +5,7 @@ from django.utils.html import escape
 from appeals.models import Appeal
 from appeals.variances import variances_of
 from casework.acts.context import ActContext
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.applications.state_machine import FILED
 from permits.decisions.overruling import amend_permit, apply_appeal_conditions
@@ -47,7 +48,7 @@ def restore_what_was_decided_on_appeal(ctx: ActContext, application: Application
             "These conditions were set on review, on appeal or with a variance, and are now part of the "
             "approval:"
         )
-        ctx.record("\n".join([text, *restored]), citation="15-8-8(e)")
+        ctx.record("\n".join([text, *restored]), citation=section("8(e)"))
     permit = application.permit
     if permit and permit.is_open and (restored or _is_left_off_the_permit(application, variances)):
         amend_permit(ctx, application)

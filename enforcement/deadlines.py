@@ -15,12 +15,13 @@ from casework.deadlines.reconciling import Due, derives
 from casework.localtime import today
 from casework.query_cache import cached
 from enforcement.models import Complaint, Order, Violation
+from ordinance.names import NAMES, section
 from standards.findings import listed
 
 INVESTIGATE = duty(
     "investigate",
     "Look into the complaint, and record what came of it",
-    "15-8-13(b)",
+    section("13(b)"),
     owed_by=Role.INSPECTOR,
     act="dispose_of_complaint",
     is_awaited=True,
@@ -40,7 +41,7 @@ def duty_to_investigate(complaint: Complaint) -> Iterator[Due]:
 SERVE = duty(
     "serve",
     "Serve it",
-    "15-8-13(c)",
+    section("13(c)"),
     owed_by=Role.INSPECTOR,
     act="record_service",
     is_awaited=True,
@@ -53,7 +54,7 @@ SERVE = duty(
 REINSPECT = duty(
     "reinspect",
     "Re-inspect the site",
-    "15-8-13(d)",
+    section("13(d)"),
     owed_by=Role.INSPECTOR,
     act="record_reinspection",
     days=5,
@@ -64,7 +65,7 @@ REINSPECT = duty(
 CHECK_REPAIR = duty(
     "check_repair",
     "See whether the damage is repaired",
-    "15-8-8(d)(9), (16)",
+    section("8(d)(9), (16)"),
     owed_by=Role.INSPECTOR,
     act="record_repair",
     days=5,
@@ -75,7 +76,7 @@ CHECK_REPAIR = duty(
 COMPLY = duty(
     "comply",
     "Comply",
-    "15-8-13(d)",
+    section("13(d)"),
     owed_by=Role.APPLICANT,
     act="report_compliance",
     consequence="After {last_day} the Village may do the work and charge its cost, or go to court.",
@@ -91,7 +92,7 @@ COMPLY_OTHERWISE = duty(
 CEASE = duty(
     "ten_days",
     "Cease, or bring the work into compliance",
-    "15-8-13(f)",
+    section("13(f)"),
     owed_by=Role.APPLICANT,
     act="report_compliance",
     figure="to_cease",
@@ -175,7 +176,7 @@ def duties_to_inspect(violation: Violation) -> Iterator[Due]:
 RECOVER = duty(
     "recover_costs",
     "Recover the Village's costs: from the guarantee, and then by a bill",
-    "15-8-13(l)",
+    section("13(l)"),
     owed_by=Role.INSPECTOR,
     days=30,
     target=True,
@@ -184,7 +185,7 @@ DAYS_TO_PAY = 30
 PAY = duty(
     "pay_costs",
     "Pay the Village's bill",
-    "15-8-13(l)",
+    section("13(l)"),
     owed_by=Role.APPLICANT,
     act="record_cost_payment",
     days=DAYS_TO_PAY,
@@ -193,8 +194,8 @@ PAY = duty(
 )
 TO_THE_BOARD = duty(
     "to_the_board",
-    "The Village's bill is overdue. Collect it, or ask the Village Board to put it on the tax roll",
-    "15-8-13(l)",
+    f"The Village's bill is overdue. Collect it, or ask the {NAMES.board} to put it on the tax roll",
+    section("13(l)"),
     owed_by=Role.CLERK,
     act="record_board_action record_cost_payment",
     days=45,
@@ -218,8 +219,8 @@ def cost_duties(violation: Violation) -> Iterator[Due]:
 
 FOLLOW_UP = duty(
     "referral",
-    "Ask the Village Attorney where the referral stands",
-    "15-8-13(i)",
+    f"Ask the {NAMES.attorney} where the referral stands",
+    section("13(i)"),
     owed_by=Role.INSPECTOR,
     act="record_judgment",
     days=90,

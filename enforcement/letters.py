@@ -17,6 +17,7 @@ from casework.payments.queries import how_to_pay
 from casework.words import day, money
 from enforcement.models import Order, TaxRollItem, Violation
 from ordinance.edition import Edition
+from ordinance.names import NAMES, section
 from ordinance.phrases import fill, phrase
 from permits.applications.models import Application
 
@@ -43,17 +44,18 @@ FURTHER_ACTION = (
     "The Village may stop the work, suspend or revoke any permit, and ask a court for an injunction and "
     "for a forfeiture of {forfeiture} for each day. It may also do the work itself, and "
     "take the cost from any financial guarantee, bill you, or place it on the tax roll as a special charge "
-    "(15-8-13)."
+    f"({section('13')})."
 )
 UNTIL_RETRACTED = (
-    "It stays in force until the Village, the Plan Commission or a court retracts it. An appeal does not "
-    "put it on hold (15-8-13(h))."
+    f"It stays in force until the Village, the {NAMES.commission} or a court retracts it. An appeal does not "
+    f"put it on hold ({section('13(h)')})."
 )
 GROUNDS = {
-    "condition": "A condition of the permit was violated (15-8-8(d)(1))",
-    "chapter": "A provision of the Chapter was violated (15-8-13(g))",
-    "plan": "The approved plan was not followed (15-8-13(g))",
-    "misrepresentation": "A material fact was misrepresented in the application or plan (15-8-13(g))",
+    "condition": f"A condition of the permit was violated ({section('8(d)(1)')})",
+    "chapter": f"A provision of the Chapter was violated ({section('13(g)')})",
+    "plan": f"The approved plan was not followed ({section('13(g)')})",
+    "misrepresentation": "A material fact was misrepresented in the application or plan "
+    f"({section('13(g)')})",
 }
 
 
@@ -82,8 +84,8 @@ def directive_to_repair(damage: str, comply_by: date, edition: Edition) -> Lette
     return LetterText(
         title=Order.Kind.DIRECTIVE.label,
         lead=(
-            f"You are directed to repair this damage at your own expense by {day(comply_by)} (15-8-8(d)(9), "
-            "(16))."
+            f"You are directed to repair this damage at your own expense by {day(comply_by)} "
+            f"({section('8(d)(9)')}, (16))."
         ),
         sections={
             "The damage and its repair": damage,
@@ -98,13 +100,13 @@ def stop_work_order(kind: Order.Kind, activity: str, edition: Edition) -> Letter
     return LetterText(
         title=kind.label,
         lead=(
-            "You are ordered to cease this activity, or bring it into compliance with Chapter 15-8, within "
-            f"{phrase('to_cease:exact', edition)}. They run from the day this order is {start}. They are "
-            "not permission to keep working."
+            "You are ordered to cease this activity, or bring it into compliance with Chapter "
+            f"{NAMES.chapter}, within {phrase('to_cease:exact', edition)}. They run from the day this order "
+            f"is {start}. They are not permission to keep working."
         ),
         sections={
             "The activity": activity,
-            f"The {edition.to_cease}": "Each day of violation is a separate offense (15-8-13(j)).",
+            f"The {edition.to_cease}": f"Each day of violation is a separate offense ({section('13(j)')}).",
             "How long this order lasts": UNTIL_RETRACTED,
             "What may happen if you do not comply": fill(FURTHER_ACTION, edition),
         },
@@ -187,7 +189,10 @@ def finding_of_compliance(violation: Violation, inspected_on: date) -> LetterTex
 
 def referral_to_attorney(violation: Violation, request: str, today: date) -> LetterText:
     least, most = violation.forfeiture_range
-    lead = "This violation of Chapter 15-8 is referred to you for legal proceedings (15-8-13(i))."
+    lead = (
+        f"This violation of Chapter {NAMES.chapter} is referred to you for legal proceedings "
+        f"({section('13(i)')})."
+    )
     facts = {
         "Responsible party": f"{violation.name}\n{violation.addressee.address}",
         "Days": (
@@ -203,7 +208,7 @@ def referral_to_attorney(violation: Violation, request: str, today: date) -> Let
         lead = f"This violation of {violation.authority} is referred to you for legal proceedings."
         del facts["Forfeiture"]
     return LetterText(
-        title="Referral to the Village Attorney",
+        title=f"Referral to the {NAMES.attorney}",
         lead=lead,
         facts=facts,
         sections={
@@ -219,8 +224,8 @@ def referral_to_attorney(violation: Violation, request: str, today: date) -> Let
 
 def notice_of_work(violation: Violation, emergency: bool, on: date, description: str) -> LetterText:
     what_next = (
-        "The requirements of Chapter 15-8 were not met. You owe the cost, with any interest and legal "
-        "costs. The Village will take it from any financial guarantee and bill you for the rest, which "
+        f"The requirements of Chapter {NAMES.chapter} were not met. You owe the cost, with any interest and "
+        "legal costs. The Village will take it from any financial guarantee and bill you for the rest, which "
         "may go on the tax roll if it is not paid."
     )
     if violation.authority:
@@ -246,7 +251,7 @@ def accounting(violation: Violation) -> list[str]:
 def bill(violation: Violation, due_on: date, replaces: Letter | None) -> LetterText:
     lead = f"You owe the Village {money(violation.owed)} for its work on the site. Pay it by {day(due_on)}."
     if_unpaid = (
-        "The Village Board may place it on the tax roll as a special charge or assessment against the "
+        f"The {NAMES.board} may place it on the tax roll as a special charge or assessment against the "
         "land (Wis. Stat. 66.0627, 66.0703)."
     )
     if violation.authority:
@@ -274,7 +279,7 @@ def notice_of_tax_roll(
     total = sum((item.amount for item in items), Decimal(0))
     return LetterText(
         title="Notice of a charge on the tax roll",
-        lead=f"On {day(on)} the Village Board placed {money(total)} on the {year} tax roll.",
+        lead=f"On {day(on)} the {NAMES.board} placed {money(total)} on the {year} tax roll.",
         facts={"Imposed as": TaxRollItem.Kind(kind).label, "Board's action": resolution},
         sections={
             "What it is for": (
@@ -284,7 +289,7 @@ def notice_of_tax_roll(
             "Each parcel's share": [f"{item.parcel}: {money(item.amount)}" for item in items],
             "What happens next": (
                 f"It is added to each parcel's {year} property tax bill, and collected with the taxes. Ask "
-                "the Village Clerk if you have a question or want to pay it sooner."
+                f"the {NAMES.clerk} if you have a question or want to pay it sooner."
             ),
         },
     )

@@ -21,6 +21,7 @@ from casework.query_cache import cached
 from casework.words import day, same_name
 from enforcement.forfeitures import Offenses, offenses_between, total_range
 from ordinance.edition import Edition
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.decisions.models import Permit
 from permits.guarantees.models import GuaranteeEntry
@@ -45,7 +46,7 @@ class Complaint(Subject):
     class Disposition(models.TextChoices):
         VIOLATION = "violation", "The Village found a violation, and is acting on it"
         CORRECTED = "corrected", "The problem was put right without an order"
-        UNFOUNDED = "unfounded", "The Village found no violation of Chapter 15-8"
+        UNFOUNDED = "unfounded", f"The Village found no violation of Chapter {NAMES.chapter}"
         REFERRED = "referred", "It was passed to another office, which has authority over it"
         DUPLICATE = "duplicate", "The Village is already acting on this problem"
 
@@ -190,7 +191,7 @@ class Violation(Subject):
     @property
     def rests_on(self) -> str:
         """Return the authority that was violated, as letters cite it."""
-        return self.authority or "Chapter 15-8"
+        return self.authority or f"Chapter {NAMES.chapter}"
 
     def is_against(self, name: str) -> bool:
         """Say whether a name that its site's record holds is the cited party's. It is, unless staff have
@@ -273,7 +274,7 @@ class Order(models.Model):
         steps = {
             "posting at the site": self.posted_on,
             "certified mail": self.served_on,
-            "a copy to the Village Attorney": self.attorney_copied_on,
+            f"a copy to the {NAMES.attorney}": self.attorney_copied_on,
         }
         return [step for step, done in steps.items() if not done]
 

@@ -8,6 +8,7 @@ from casework.ledger.models import LedgerEntry
 from casework.people.models import Person
 from casework.words import money
 from enforcement.models import Order, Violation
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.guarantees.ledger import drawable
 from permits.guarantees.models import GuaranteeEntry, Portion
@@ -85,4 +86,4 @@ def drawable_by_portion(violation: Violation) -> dict[str, Decimal]:
 def check_guarantee_used(violation: Violation) -> None:
     """Refuse to bill the costs, or to place them on the tax roll, while the guarantee has money to draw."""
     if drawable_by_portion(violation):
-        raise Refused("The guarantee must be used first (15-8-13(l)).")
+        raise Refused(f"The guarantee must be used first ({section('13(l)')}).")

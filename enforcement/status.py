@@ -18,6 +18,7 @@ from enforcement.deadlines import (
 )
 from enforcement.models import Complaint, Order, Violation
 from enforcement.sites import unanswered_candidates
+from ordinance.names import NAMES
 from permits.applications.status import NO_WORK
 
 
@@ -73,7 +74,7 @@ def _status_by_its_orders(violation: Violation) -> CaseStatus:
     visit, latest = REINSPECT.open_on(violation.case), latest_compliance_event(violation)
     if visit and latest and latest.name == "report_compliance":
         caution += (
-            f" It was reported as corrected on {day(visit.started_on)}, and the Building Inspector will "
+            f" It was reported as corrected on {day(visit.started_on)}, and the {NAMES.inspector} will "
             f"look by {day(visit.due_on)}."
         )
         if not _is_ordered_since(violation, latest):

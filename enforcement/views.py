@@ -21,6 +21,7 @@ from enforcement.acts.violations import create_violation, open_violation
 from enforcement.evidence import evidence_members
 from enforcement.forms.violations import ComplaintForm, ViolationForm
 from enforcement.models import Complaint, Order, Violation, on_the_roll
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.inspections.models import Inspection
 
@@ -30,7 +31,7 @@ def complain(request: HttpRequest) -> HttpResponse:
     if refused := ratelimit.consume_or_429(request, action="public_form"):
         return refused
     intro = (
-        "The Building Inspector looks into every complaint. You need not give your name. If you do, the "
+        f"The {NAMES.inspector} looks into every complaint. You need not give your name. If you do, the "
         "portal shows it only to the Village's staff, though public records law may reach it. If anyone "
         "is in danger, call 911."
     )

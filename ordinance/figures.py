@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ordinance.names import section
+from ordinance.names import NAMES, section
 from ordinance.source import CHAPTER_FILE
 from ordinance.units import UNITS, DesignStorm
 
@@ -53,7 +53,7 @@ def _check_depths(storms: tuple[DesignStorm, ...], first: tuple[DesignStorm, ...
             raise ValueError(f"The {storm} storm has no rainfall depth. Give its depth in inches.")
         if storm.depth_in is not None and DesignStorm(storm.years) in first:
             raise ValueError(
-                f"The depth of the {storm} storm is a setting of the Village Engineer's. Leave it blank here."
+                f"The depth of the {storm} storm is a setting of the {NAMES.engineer}'s. Leave it blank here."
             )
 
 

@@ -18,6 +18,7 @@ from casework.localtime import today
 from casework.query_cache import query_cache
 from casework.village.models import Village
 from casework.words import counted, day
+from ordinance.names import NAMES
 from somerset.health import clocks_stopped
 
 LINK_IS_TOLD_FOR = timedelta(days=30)
@@ -99,8 +100,8 @@ def _link_warning(user: User) -> list[Banner]:
     if not user.link_shown_on or today() > user.link_shown_on + LINK_IS_TOLD_FOR:
         return []
     text = (
-        f"On {day(user.link_shown_on)} the Village Clerk was given a link that opens your account. If it was "
-        "not handed to you, change your password and tell the Village President."
+        f"On {day(user.link_shown_on)} the {NAMES.clerk} was given a link that opens your account. If it was "
+        f"not handed to you, change your password and tell the {NAMES.president}."
     )
     return [Banner(text)]
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from ordinance.edition import FIGURES, Edition
+from ordinance.names import NAMES, section
 from ordinance.phrases import fill
 from standards.choices import Choice
 from standards.findings import figure
@@ -56,8 +57,8 @@ class Question(NamedTuple):
 
 QUESTIONS = {
     "in_village": Question(
-        "Is the land in the Village of Somerset?",
-        hint="The Town of Somerset is not the Village. Your tax bill says which.",
+        f"Is the land in the {NAMES.village}?",
+        hint=f"The Town of {NAMES.post_office} is not the Village. Your tax bill says which.",
     ),
     "work": Question("What do you plan to do?", Work),
     "same_grade": Question("Will the work only keep the original line and grade, capacity or purpose?"),
@@ -79,9 +80,11 @@ QUESTIONS = {
     "plat": Question(
         "When was the lot's preliminary plat or certified survey map approved?",
         Plat,
-        hint="The date is on the plat or map. The Village Clerk can look it up.",
+        hint=f"The date is on the plat or map. The {NAMES.clerk} can look it up.",
     ),
-    "subdivider_permit": Question("Did the subdivider get a storm water permit under Chapter 15-8?"),
+    "subdivider_permit": Question(
+        f"Did the subdivider get a storm water permit under Chapter {NAMES.chapter}?"
+    ),
     "follows_permit": Question("Will you develop the lot as the subdivider's permit says?"),
     "facilities": Question(
         "Did the subdivider build storm water facilities under a plan that the Village approved?"
@@ -114,7 +117,7 @@ def doubt_about(value: Decimal, unit: str) -> str:
 class Verdict(Choice):
     NOT_COVERED = "not_covered", "You do not need a storm water permit"
     EXCLUDED = "excluded", "You do not need a storm water permit, but you must control erosion"
-    ASK = "ask", "Ask the Building Inspector"
+    ASK = "ask", f"Ask the {NAMES.inspector}"
     PERMIT = "permit", "You most likely need a storm water permit"
 
 
@@ -152,7 +155,7 @@ def screen(answers: dict[str, Any], used: list[str], edition: Edition) -> Outcom
     except _Unsure:
         return Outcome(
             Verdict.ASK,
-            "15-8-4(a)",
+            section("4(a)"),
             "The answer depends on something that you are not sure of. The Village can find it out.",
         )
     if outcome.verdict is Verdict.PERMIT:
@@ -163,7 +166,7 @@ def screen(answers: dict[str, Any], used: list[str], edition: Edition) -> Outcom
 Ask = Callable[[str], Any]
 
 
-def _permit(reason: str, citation: str = "15-8-4(a)(1)") -> Outcome:
+def _permit(reason: str, citation: str = section("4(a)(1)")) -> Outcome:
     return Outcome(
         Verdict.PERMIT,
         citation,
@@ -175,15 +178,15 @@ def _outcome(ask: Ask, edition: Edition) -> Outcome:
     if not ask("in_village"):
         return Outcome(
             Verdict.NOT_COVERED,
-            "15-8-4(b)",
-            "The Chapter applies only within the Village. Ask your own town, or St. Croix County, about "
+            section("4(b)"),
+            f"The Chapter applies only within the Village. Ask your own town, or {NAMES.county}, about "
             "their rules.",
         )
     match ask("work"):
         case Work.MINOR:
             return Outcome(
                 Verdict.NOT_COVERED,
-                "15-8-5(a)(28)",
+                section("5(a)(28)"),
                 "Home gardens, normal repair of private roads and farm practices do not count as "
                 "disturbing land.",
             )
@@ -191,22 +194,22 @@ def _outcome(ask: Ask, edition: Edition) -> Outcome:
             if ask("same_grade") and ask("disturbed_acres") < edition.maintenance_under_acres:
                 return Outcome(
                     Verdict.NOT_COVERED,
-                    "15-8-4(a)(2)a",
+                    section("4(a)(2)a"),
                     "Routine maintenance that disturbs less than {maintenance_under_acres} is exempt.",
                 )
             return _permit(
                 "Maintenance is exempt only if it keeps things as they were and disturbs less than "
                 "{maintenance_under_acres}.",
-                "15-8-4(a)(2)a",
+                section("4(a)(2)a"),
             )
         case Work.UTILITY:
             if ask("aboveground"):
                 return _permit(
                     "The underground lines are exempt, but the structures above ground are not.",
-                    "15-8-4(a)(2)b",
+                    section("4(a)(2)b"),
                 )
             return Outcome(
-                Verdict.NOT_COVERED, "15-8-4(a)(2)b", "Underground utility construction is exempt."
+                Verdict.NOT_COVERED, section("4(a)(2)b"), "Underground utility construction is exempt."
             )
         case Work.HOME_CHANGE:
             return (
@@ -229,10 +232,10 @@ def _home_change(ask: Ask, edition: Edition) -> Outcome:
     ):
         return Outcome(
             Verdict.EXCLUDED,
-            "15-8-4(c)(1)c",
+            section("4(c)(1)c"),
             f"A change to a home's lot is excluded when it disturbs {limits}.",
         )
-    return _permit(f"A change to a home's lot is excluded only if it disturbs {limits}.", "15-8-4(c)(1)c")
+    return _permit(f"A change to a home's lot is excluded only if it disturbs {limits}.", section("4(c)(1)c"))
 
 
 def _new_home(ask: Ask, edition: Edition) -> Outcome:
@@ -240,7 +243,7 @@ def _new_home(ask: Ask, edition: Edition) -> Outcome:
     if plat == Plat.OLDER and ask("acres") < edition.home_lot_under_acres:
         return Outcome(
             Verdict.EXCLUDED,
-            "15-8-4(c)(1)a",
+            section("4(c)(1)a"),
             "A first home is excluded on a lot under {home_lot_under_acres} that was platted before "
             "{platted_before}.",
         )
@@ -248,17 +251,17 @@ def _new_home(ask: Ask, edition: Edition) -> Outcome:
         return _permit(
             "A first home is excluded only on an older platted lot under {home_lot_under_acres}, or under "
             "the subdivider's own permit.",
-            "15-8-4(c)(1)",
+            section("4(c)(1)"),
         )
     if plat == Plat.OLDER:
         return Outcome(
             Verdict.EXCLUDED,
-            "15-8-4(c)(1)b",
+            section("4(c)(1)b"),
             "A first home is excluded when it is built as the subdivider's permit says.",
         )
     return Outcome(
         Verdict.ASK,
-        "15-8-4(c)(1)b",
+        section("4(c)(1)b"),
         "The subdivider's permit may cover your home, but the Chapter says so only for plats approved "
         "before {platted_before}.",
     )
@@ -267,5 +270,5 @@ def _new_home(ask: Ask, edition: Edition) -> Outcome:
 def _new_other(ask: Ask) -> Outcome:
     terms = "a lot platted before {platted_before}, that follows the subdivider's approved storm water plan"
     if ask("plat") == Plat.OLDER and ask("facilities") and ask("follows_plan"):
-        return Outcome(Verdict.EXCLUDED, "15-8-4(c)(2)a", f"First construction is excluded on {terms}.")
-    return _permit(f"First construction is excluded only on {terms}.", "15-8-4(c)(2)a")
+        return Outcome(Verdict.EXCLUDED, section("4(c)(2)a"), f"First construction is excluded on {terms}.")
+    return _permit(f"First construction is excluded only on {terms}.", section("4(c)(2)a"))

@@ -6,6 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from ordinance.edition import DesignStorm, Edition
+from ordinance.names import NAMES, section
 from standards.choices import Choice, SoilGroup
 from standards.findings import Finding, Status
 from standards.measures import is_within, limit_in_words
@@ -23,7 +24,7 @@ class DeterminationKind(Choice):
     SETTLED_NOT_MET = "settled_not_met", "Judged not to meet the Chapter"
     GAP_SIGNED_OFF = (
         "gap_signed_off",
-        "Not recomputed by the portal; the Village Engineer has checked it another way",
+        f"Not recomputed by the portal; the {NAMES.engineer} has checked it another way",
     )
     MET_OFF_SITE = "met_off_site", "Met by an off-site facility"
     EASED = "eased", "Eased for an off-site facility that will operate before work starts"
@@ -31,10 +32,10 @@ class DeterminationKind(Choice):
 
 
 CITATIONS = {
-    DeterminationKind.APPROVED_METHOD: "15-8-6(b)",
-    DeterminationKind.MET_OFF_SITE: "15-8-7(e)(2)",
-    DeterminationKind.EASED: "15-8-4(c)(3)",
-    DeterminationKind.VARIANCE: "15-8-14(b)",
+    DeterminationKind.APPROVED_METHOD: section("6(b)"),
+    DeterminationKind.MET_OFF_SITE: section("7(e)(2)"),
+    DeterminationKind.EASED: section("4(c)(3)"),
+    DeterminationKind.VARIANCE: section("14(b)"),
 }
 SETTLING = (
     DeterminationKind.APPROVED_METHOD,
@@ -80,7 +81,9 @@ def _ruled(finding: Finding, ruling: Determination) -> Finding:
     if ruling.limit is not None:
         finding = replace(finding, required=f"{limit_in_words(ruling.limit, ruling.unit)}, by variance")
     if ruling.in_doubt:
-        message = "The Plan Commission's secretary must first confirm the figure that the variance allows."
+        message = (
+            f"The {NAMES.commission}'s secretary must first confirm the figure that the variance allows."
+        )
         return replace(finding, status=Status.REVIEW, message=message, rests_on=())
     if ruling.limit is not None:
         return _under_variance(finding, ruling.limit, ruling.unit)

@@ -47,7 +47,8 @@ for (const current of document.querySelectorAll(".tabs [aria-current]")) {
 }
 
 // Each citation in running text leads to its paragraph in plain words, in the edition of the page's case.
-const CITATION = /15-8-(?:[4-9]|1[0-4])\b(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?/g;
+const PARAGRAPH = /-(?:[4-9]|1[0-4])\b(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?/;
+const CITATION = new RegExp(document.body.dataset.chapter + PARAGRAPH.source, "g");
 const edition = document.getElementById("chapter-link").search;
 const walker = document.createTreeWalker(document.getElementById("main"), NodeFilter.SHOW_TEXT);
 const texts = [];

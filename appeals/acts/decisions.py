@@ -18,6 +18,7 @@ from casework.acts.undo import final, struck
 from casework.acts.wrapper import Writes, act
 from casework.exceptions import Refused, refuse_if_before
 from casework.words import day
+from ordinance.names import NAMES, section
 from standards.measures import limit_in_words
 
 
@@ -52,27 +53,29 @@ def _decide(
     by=(Role.INSPECTOR,),
     cites="Wis. Stat. 68.09",
     form=ReviewForm,
-    undo=final("It took effect when it was issued. It can be changed only on appeal to the Plan Commission."),
+    undo=final(
+        f"It took effect when it was issued. It can be changed only on appeal to the {NAMES.commission}."
+    ),
     writes=Writes.INSTRUMENT,
 )
 def decide_review(
     ctx: ActContext, appeal: Appeal, *, outcome: str, reasons: str, conditions: Sequence[str] = ()
 ) -> None:
-    """It takes effect at once on the case under review. The letter tells them how to appeal to the Plan
-    Commission."""
+    """It takes effect at once on the case under review. The letter tells them how to appeal to the
+    {commission}."""
     if outcome not in dict(REVIEW_OUTCOMES):
         raise Refused("A review affirms, reverses or modifies.", "outcome")
     sections = _decide(ctx, appeal, outcome, reasons, conditions)
     sections["Your right of appeal"] = (
-        "You may appeal to the Plan Commission. Deliver a written appeal to the Village Clerk within "
-        f"{Procedure.current().days_to_appeal} days of receiving this (15-8-14; Wis. Stat. 68.10)."
+        f"You may appeal to the {NAMES.commission}. Deliver a written appeal to the {NAMES.clerk} within "
+        f"{Procedure.current().days_to_appeal} days of receiving this ({section('14')}; Wis. Stat. 68.10)."
     )
     write_to_both_sides(
         ctx,
         appeal,
         "review_decision",
         "Decision on review",
-        f"The Building Inspector has reviewed the decision. It is {Outcome(outcome).label.lower()}.",
+        f"The {NAMES.inspector} has reviewed the decision. It is {Outcome(outcome).label.lower()}.",
         sections=sections,
         appealable=False,
         must_inform=True,
@@ -84,7 +87,7 @@ def decide_review(
     "Issue the written decision",
     on=Appeal,
     by=SECRETARY,
-    cites="15-8-14",
+    cites=section("14"),
     form=DecisionForm,
     undo=final(
         "It is the Village's final decision, and took effect when it was issued. Only a court can change it.",
@@ -103,16 +106,16 @@ def issue_decision(
     limit: Decimal | None = None,
     unit: str = "",
 ) -> None:
-    """It follows the motion that carried, and cannot be undone. Both sides get the letter. A disapproval,
-    an order, a variance or a permit that a neighbor contested changes at once. Anything else becomes the
-    Building Inspector's duty, and a permit that its own holder contested stands."""
+    """It follows the motion that carried, and cannot be undone. Both sides get the letter. A disapproval, an
+    order, a variance or a permit that a neighbor contested changes at once. Anything else becomes the
+    {inspector}'s duty, and a permit that its own holder contested stands."""
     motion = appeal.motions.filter(carried=True).latest("id")
     if motion.outcome == Outcome.GRANT:
         appeal.findings, appeal.allowed = dict(findings or {}), allowed or appeal.relief
         appeal.limit, appeal.unit = figure_allowed(appeal, limit, unit)
         for key, words in VARIANCE_FINDINGS.items():
             if not appeal.findings.get(key):
-                raise Refused(f"A variance needs this finding: {words.lower()} (15-8-14(b)).", key)
+                raise Refused(f"A variance needs this finding: {words.lower()} ({section('14(b)')}).", key)
     sections = _decide(ctx, appeal, motion.outcome, reasons, conditions)
     sections["Review by a court"] = (
         "This is the Village's final decision. A party may ask the circuit court to review it within "
@@ -131,18 +134,18 @@ def issue_decision(
             ruling["The new limit"] = capfirst(limit_in_words(appeal.limit, appeal.unit))
         ruling["The figures that were heard"] = appeal.figures_heard
     sections = ruling | sections
-    lead = f"The Plan Commission has decided. {appeal.contests}: {motion.get_outcome_display().lower()}."
+    lead = f"The {NAMES.commission} has decided. {appeal.contests}: {motion.get_outcome_display().lower()}."
     write_to_both_sides(
         ctx,
         appeal,
         "appeal_decision",
-        "Decision of the Plan Commission",
+        f"Decision of the {NAMES.commission}",
         lead,
         facts=facts,
         sections=sections,
         appealable=False,
         must_inform=True,
-        signed_as="For the Plan Commission",
+        signed_as=f"For the {NAMES.commission}",
     )
 
 
@@ -167,7 +170,7 @@ def record_receipt(ctx: ActContext, appeal: Appeal, *, on: date) -> None:
     "Record that it was carried out",
     on=Appeal,
     by=(Role.INSPECTOR,),
-    cites="15-8-14",
+    cites=section("14"),
     form=CarriedOutForm,
     when=lambda appeal: appeal.to_carry_out,
     undo=struck("to_carry_out"),

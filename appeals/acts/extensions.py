@@ -17,6 +17,7 @@ from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.words import day
+from ordinance.names import NAMES
 
 LONGEST_EXTENSION = 180 * DAY
 
@@ -57,7 +58,7 @@ def offer_extension(ctx: ActContext, appeal: Appeal, *, until: date) -> None:
     ctx.record(f"The {appeal.party_noun} was asked to extend the time to {day(until)}.")
     how = (
         "You do not have to agree. To agree, use the case page online, or sign below and return this to "
-        "the Village Clerk.\n\nI agree: ______________________________  Date: ______________"
+        f"the {NAMES.clerk}.\n\nI agree: ______________________________  Date: ______________"
     )
     write_notice(
         ctx,

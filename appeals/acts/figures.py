@@ -18,6 +18,7 @@ from casework.cases.models import Event
 from casework.exceptions import Refused
 from casework.letters.models import Letter
 from casework.words import day
+from ordinance.names import NAMES, section
 from permits.applications.models import Application, State
 from permits.applications.state_machine import GRANTED
 from permits.decisions.overruling import DECISION_LETTERS
@@ -62,7 +63,7 @@ def _send_correction(ctx: ActContext, appeal: Appeal, was: str, reason: str) -> 
     if at_odds := [str(decided.case.number) for decided in applications if _is_at_odds(decided, appeal)]:
         by_hand = (
             f"The decision on {listed(at_odds)} stands, but may have rested on the wrong figure. The "
-            "Building Inspector will look at it again."
+            f"{NAMES.inspector} will look at it again."
         )
         ctx.effects.append(by_hand)
         follows += f" {by_hand}"
@@ -72,7 +73,7 @@ def _send_correction(ctx: ActContext, appeal: Appeal, was: str, reason: str) -> 
         ctx,
         appeal,
         "appeal_decision",
-        "Correction of the Plan Commission's decision",
+        f"Correction of the {NAMES.commission}'s decision",
         f"The record of the variance granted on {day(appeal.decided_on or ctx.today)} is corrected. "
         f"{appeal.extent}",
         facts={"Figure that was on record": capfirst(was)},
@@ -80,12 +81,12 @@ def _send_correction(ctx: ActContext, appeal: Appeal, was: str, reason: str) -> 
             "Reason": reason,
             "What is allowed": appeal.allowed,
             "What follows": f"{follows} The rest of the decision stands, with any conditions.",
-            "If you disagree": "Tell the Village Clerk at once. The time to ask the circuit court for review "
-            f"is only {Procedure.current().days_to_court} days (Wis. Stat. 68.13).",
+            "If you disagree": f"Tell the {NAMES.clerk} at once. The time to ask the circuit court for "
+            f"review is only {Procedure.current().days_to_court} days (Wis. Stat. 68.13).",
         },
         appealable=False,
         must_inform=True,
-        signed_as="For the Plan Commission",
+        signed_as=f"For the {NAMES.commission}",
     )
 
 
@@ -106,7 +107,7 @@ def _check_with_the_earlier_figure(ctx: ActContext, appeal: Appeal) -> None:
     "Confirm or correct the figure",
     on=Appeal,
     by=SECRETARY,
-    cites="15-8-14(b)",
+    cites=section("14(b)"),
     form=FigureForm,
     when=lambda appeal: appeal.determination_id and units_of(appeal),
     place=lambda appeal: "next" if appeal.is_figure_in_doubt else "more",

@@ -28,6 +28,7 @@ from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import day
+from ordinance.names import NAMES, section
 
 
 def filing_roles(source: Case, user: User, *, own: bool) -> Collection[Role]:
@@ -52,7 +53,7 @@ def create_appeal(actor: User, *, source: Case, on_paper: bool = False, **inputs
 def _after_review(ctx: ActContext, appeal: Appeal, contested: Contested) -> Contested:
     """Point an appeal from a review at the decision that the review left standing, and return that."""
     with lock_related_case(ctx, appeal.source) as (review_ctx, review):
-        review_ctx.record(f"It was appealed to the Plan Commission, as {ctx.case.number}.")
+        review_ctx.record(f"It was appealed to the {NAMES.commission}, as {ctx.case.number}.")
     appeal.source = review.source
     changed = "changed on review" if review.replacement else "reviewed"
     return contested._replace(
@@ -66,12 +67,12 @@ def _send_receipt(ctx: ActContext, appeal: Appeal, procedure: Procedure) -> None
     filed_on = appeal.filed_on
     if appeal.kind == Appeal.Kind.REVIEW:
         what_next = (
-            f"The Building Inspector will review it by {day(filed_on + procedure.days_to_review * DAY)}."
+            f"The {NAMES.inspector} will review it by {day(filed_on + procedure.days_to_review * DAY)}."
         )
     else:
         due_on = filed_on + procedure.days_to_hear * DAY
         what_next = (
-            f"The Plan Commission will hear it by {day(due_on)}, unless you agree in writing to a later "
+            f"The {NAMES.commission} will hear it by {day(due_on)}, unless you agree in writing to a later "
             f"day. You will have {procedure.days_of_notice} days' notice."
         )
     if appeal.late and appeal.last_day:
@@ -100,7 +101,7 @@ def _send_receipt(ctx: ActContext, appeal: Appeal, procedure: Procedure) -> None
     "File an appeal",
     on=Appeal,
     by=(Role.APPLICANT, *COUNTER),
-    cites="15-8-14",
+    cites=section("14"),
     form=AppealForm,
     when=lambda appeal: not appeal.case.number,
     place="",
@@ -172,7 +173,7 @@ def file_appeal(
     "Withdraw it",
     on=Appeal,
     by=(Role.LEAD, *COUNTER),
-    cites="15-8-14",
+    cites=section("14"),
     form=WithdrawalForm,
     place="more",
     tab="appeal",

@@ -11,6 +11,7 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.exceptions import Refused
 from casework.words import day
+from ordinance.names import section
 
 
 def _is_unlinked(appeal: Appeal) -> bool:
@@ -26,7 +27,7 @@ def _refuse_if_in_effect(ctx: ActContext, appeal: Appeal) -> None:
     "Link the decision that it contests",
     on=Appeal,
     by=(*COUNTER, Role.COMMISSION),
-    cites="15-8-14",
+    cites=section("14"),
     form=LinkForm,
     when=_is_unlinked,
     place=lambda appeal: "next" if appeal.to_carry_out else "more",

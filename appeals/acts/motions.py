@@ -12,6 +12,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import act
 from casework.exceptions import Refused
+from ordinance.names import section
 from standards.findings import listed
 
 
@@ -19,7 +20,7 @@ from standards.findings import listed
     "Record a motion and vote",
     on=Appeal,
     by=SECRETARY,
-    cites="15-8-14(c)",
+    cites=section("14(c)"),
     form=VoteForm,
     tab="hearing",
     undo=struck("state motions", corrected_by="correct_meeting_record"),
@@ -83,7 +84,7 @@ def record_vote(
     "Correct the record of the meeting",
     on=Appeal,
     by=SECRETARY,
-    cites="15-8-8(c)(7)",
+    cites=section("8(c)(7)"),
     form=CorrectionForm,
     when=hearings_held,
     place="more",

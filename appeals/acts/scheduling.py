@@ -20,6 +20,7 @@ from casework.cases.models import Document
 from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import void_letters
 from casework.words import day
+from ordinance.names import NAMES
 
 RIGHTS_AT_HEARING = (
     "You may come with an attorney, present evidence, call witnesses and question the Village's. "
@@ -58,7 +59,7 @@ def call_hearing(
             "place",
         )
     appeal.hearings.create(meeting=meeting, set_on=ctx.today, serve_by=serve_by)
-    lead = f"The Plan Commission will hear this matter on {meeting}, at {place}."
+    lead = f"The {NAMES.commission} will hear this matter on {meeting}, at {place}."
     ctx.record(lead)
     write_to_both_sides(
         ctx,

@@ -8,6 +8,7 @@ from casework.deadlines.duties import duty
 from casework.deadlines.models import Countdown, Deadline
 from casework.words import day
 from ordinance.edition import Period
+from ordinance.names import NAMES, section
 
 REVIEW = duty(
     "ch68_review",
@@ -92,7 +93,7 @@ RECEIPT = duty(
 CARRY_OUT = duty(
     "carry_out",
     "Carry out the decision",
-    "15-8-14",
+    section("14"),
     owed_by=Role.INSPECTOR,
     act="record_carried_out",
     days=10,
@@ -101,7 +102,7 @@ CARRY_OUT = duty(
 CHECK_FIGURE = duty(
     "check_figure",
     "Check the variance's figure against the minutes, and confirm or correct it",
-    "15-8-14(b)",
+    section("14(b)"),
     owed_by=Role.COMMISSION,
     act="check_figure",
     days=10,
@@ -133,7 +134,7 @@ def _clock_of_right(name: str, right: str, citation: str, advice: str = "") -> C
     )
 
 
-TO_APPEAL = _clock_of_right("time_to_appeal", "appeal to the Plan Commission", "Wis. Stat. 68.10(2)")
+TO_APPEAL = _clock_of_right("time_to_appeal", f"appeal to the {NAMES.commission}", "Wis. Stat. 68.10(2)")
 TO_COURT = _clock_of_right(
     "time_to_court",
     "ask a court to review it",

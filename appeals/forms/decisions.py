@@ -10,6 +10,7 @@ from appeals.variances import measures_heard, units_of
 from casework.acts.forms import ActForm
 from casework.forms import LinesField, PastDayField, ProseField, public, radios, set_choices
 from casework.words import day
+from ordinance.names import section
 from standards.findings import listed
 from standards.measures import with_unit
 
@@ -58,7 +59,7 @@ class DecisionForm(ActForm[Appeal]):
         if self.subject.figures_heard:
             self.about += f"\nThe figures that were heard. {self.subject.figures_heard}"
         self.fields |= figure_fields(self.subject)
-        self.sections = {"public_interest": "The facts behind each finding (15-8-14(b))"}
+        self.sections = {"public_interest": f"The facts behind each finding ({section('14(b)')})"}
         self.fields |= {key: public(ProseField(words, rows=2)) for key, words in VARIANCE_FINDINGS.items()}
 
     def clean(self) -> dict[str, Any]:

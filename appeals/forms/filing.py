@@ -17,6 +17,7 @@ from casework.cases.subjects import S, Subject
 from casework.documents.uploads import UploadField
 from casework.exceptions import Refused
 from casework.forms import PastDayField, PhoneField, ProseField, optional_day, public, radios, set_choices
+from ordinance.names import NAMES
 
 
 class ExhibitForm(ActForm[S]):
@@ -34,10 +35,10 @@ class AnswerForm(ExhibitForm[Subject]):
 
 
 ROUTES = [
-    (Appeal.Kind.APPEAL.value, "Appeal to the Plan Commission, which holds a hearing"),
+    (Appeal.Kind.APPEAL.value, f"Appeal to the {NAMES.commission}, which holds a hearing"),
     (
         Appeal.Kind.REVIEW.value,
-        "Ask the Building Inspector to review it first. You can still appeal afterward",
+        f"Ask the {NAMES.inspector} to review it first. You can still appeal afterward",
     ),
 ]
 

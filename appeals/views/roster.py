@@ -13,6 +13,7 @@ from casework.accounts.models import Role, User
 from casework.acts.forms import in_words
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
+from ordinance.names import NAMES
 
 
 def _save(by: User, form: "forms.ModelForm[Any]", what: str) -> None:
@@ -25,19 +26,19 @@ def _save(by: User, form: "forms.ModelForm[Any]", what: str) -> None:
 
 @setting(
     "commission",
-    "Plan Commission",
+    NAMES.commission,
     by=(Role.CLERK,),
     form=ProcedureForm,
     start=lambda: {"instance": Procedure.current()},
 )
 def save_procedure(by: User, form: ProcedureForm) -> str:
-    _save(by, form, "Plan Commission")
+    _save(by, form, NAMES.commission)
     return "Saved. Deadlines that are already running keep their dates."
 
 
 @setting(
     "members",
-    "Member of the Plan Commission",
+    f"Member of the {NAMES.commission}",
     by=(Role.CLERK,),
     form=MemberForm,
     rows=Member.objects.all,

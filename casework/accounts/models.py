@@ -12,16 +12,17 @@ from django.db import models
 from django.utils.timezone import make_aware
 
 from casework.localtime import now, today
+from ordinance.names import NAMES
 
 
 class Role(models.TextChoices):
     APPLICANT = "applicant", "Applicant"
     LEAD = "lead", "Applicant"  # on one case: the party who may invite others or withdraw
     OWNER = "owner", "Party responsible for maintenance"  # who may have no account
-    INSPECTOR = "inspector", "Building Inspector"
-    ENGINEER = "engineer", "Village Engineer"
-    COMMISSION = "commission", "Plan Commission"
-    CLERK = "clerk", "Village Clerk"
+    INSPECTOR = "inspector", NAMES.inspector
+    ENGINEER = "engineer", NAMES.engineer
+    COMMISSION = "commission", NAMES.commission
+    CLERK = "clerk", NAMES.clerk
 
 
 STAFF = (Role.INSPECTOR, Role.ENGINEER, Role.COMMISSION, Role.CLERK)

@@ -18,6 +18,7 @@ from casework.accounts.models import User
 from casework.letters.outbox import notify
 from casework.localtime import today
 from casework.village.models import OfficeChange, Village
+from ordinance.names import NAMES
 
 PROVED = "second_factor"  # the session's key for the authenticator that gave its code
 SETUP_PAGES = ("mfa_activate_totp", "account_reauthenticate")
@@ -85,6 +86,6 @@ def reset_second_factor(user: User, by: User | None) -> None:
     notify(
         [user.email],
         "Your sign-in codes were reset",
-        "Set up your phone again the next time you sign in. If you did not ask for this, tell the Village "
-        "Clerk at once.",
+        "Set up your phone again the next time you sign in. If you did not ask for this, tell the "
+        f"{NAMES.clerk} at once.",
     )

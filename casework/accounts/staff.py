@@ -15,6 +15,7 @@ from casework.cases.reassignment import hand_on
 from casework.exceptions import Refused
 from casework.letters.outbox import notify
 from casework.village.models import OfficeChange, Village
+from ordinance.names import NAMES
 
 
 def mark_email_verified(user: User) -> None:
@@ -50,7 +51,7 @@ def set_roles(
         user.set_unusable_password()
     user.save()
     if not User.objects.holding(Role.CLERK).exists():
-        raise Refused("Someone must stay Village Clerk, or nobody could manage staff accounts.", "roles")
+        raise Refused(f"Someone must stay {NAMES.clerk}, or nobody could manage staff accounts.", "roles")
     if not user.offices:
         hand_on(by, user, former_offices, hand_to)
     offices = ", ".join(role.label for role in user.offices) or "none"

@@ -30,6 +30,7 @@ from casework.forms import PastDayField
 from casework.localtime import as_of, now
 from casework.query_cache import query_cache
 from casework.words import counted, day
+from ordinance.names import with_names
 from ordinance.phrases import fill
 
 REPEATED = "That was already recorded. Nothing was done twice."
@@ -265,7 +266,7 @@ def act(
 
     def register(run: Callable[..., Any]) -> Act[S]:
         assert run.__name__ not in ACTS, "an act's name is its address, so no two may share one"
-        explains = " ".join((run.__doc__ or "").split())
+        explains = with_names(" ".join((run.__doc__ or "").split()))
         ACTS[run.__name__] = Act(
             name=run.__name__,
             title=title,

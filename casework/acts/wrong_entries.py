@@ -20,8 +20,9 @@ from casework.cases.subjects import Subject
 from casework.exceptions import Refused
 from casework.forms import ProseField, checkboxes, set_choices
 from casework.words import day
+from ordinance.names import section
 
-CITES = "15-8-8(c)(7)"
+CITES = section("8(c)(7)")
 NOTHING_ELSE = "No status, deadline, balance or letter changes."
 
 

@@ -8,6 +8,7 @@ from casework.cases.status import refresh_status
 from casework.deadlines.reconciling import reconcile
 from casework.deadlines.snapshots import CaseSnapshot
 from casework.letters.waiting import keep_true
+from ordinance.names import section
 
 
 def upgrade(case: Case) -> None:
@@ -16,7 +17,7 @@ def upgrade(case: Case) -> None:
         return
     case.awaits_upgrade = False
     case.save(update_fields=["awaits_upgrade"])
-    ctx, before = ActContext(case, "upgrade", "15-8-8(c)(7)"), CaseSnapshot(case)
+    ctx, before = ActContext(case, "upgrade", section("8(c)(7)")), CaseSnapshot(case)
     for correct in (*EVERY_KIND.upgrades, *(KINDS[case.kind].hooks.upgrades if case.number else ())):
         correct(ctx, subject_of(case))
     reconcile(ctx)

@@ -28,6 +28,7 @@ from casework.letters.waiting import keep_true, mail_context
 from casework.localtime import today
 from casework.query_cache import cached
 from casework.village.models import OfficeChange
+from ordinance.names import section
 
 FEWEST_OPEN_DAYS = 40  # in the year ahead: under one day a week, a clock might never end
 
@@ -87,7 +88,7 @@ def _recount(by: User, change: str) -> int:
                 f'The office calendar changed, so "{deadline.title}" moved from {words.day(was)} to '
                 f"{words.day(deadline.due_on)}."
             )
-            ActContext(case, "recount", "15-8-5(a)(6)", by).record(
+            ActContext(case, "recount", section("5(a)(6)"), by).record(
                 f"{text}\n{change}", audience=Audience(deadline.audience)
             )
             notify_staff(case, [Role.INSPECTOR], "A deadline has moved", text)

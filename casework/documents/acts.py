@@ -17,8 +17,9 @@ from casework.documents.forms import LiftSealForm, SealFileForm, SealMessageForm
 from casework.documents.photographs import without_location
 from casework.exceptions import Refused
 from casework.letters.models import Seal
+from ordinance.names import NAMES, section
 
-CITES = "15-8-8(c)(7)"
+CITES = section("8(c)(7)")
 
 
 def _cases_with_its_photograph(subject: Subject, inputs: Mapping[str, Any]) -> set[int]:
@@ -100,9 +101,9 @@ def seal_file(
     taken_out: str = "",
     unsearched: Sequence[str] = (),
 ) -> None:
-    """The original stays in the record, where only the Village Clerk can open it. Everyone else gets the
-    redacted copy, or else a sheet that says it is sealed. What was already sent or downloaded cannot be
-    called back. Whatever the portal has made from it is sealed too, on any case."""
+    """The original stays in the record, where only the {clerk} can open it. Everyone else gets the redacted
+    copy, or else a sheet that says it is sealed. What was already sent or downloaded cannot be called back.
+    Whatever the portal has made from it is sealed too, on any case."""
     document.refresh_from_db()
     if document.case_id != ctx.case.pk:
         raise Refused("That file is no longer on this case.")
@@ -110,7 +111,7 @@ def seal_file(
         raise Refused("That copy is the same file as the original.", "copy")
     if is_sealed(document):
         raise Refused(
-            "It is already sealed. To redact it differently, the Village Clerk first lifts the seal."
+            f"It is already sealed. To redact it differently, the {NAMES.clerk} first lifts the seal."
         )
     if unsearched:
         ctx.effects.append(
@@ -137,8 +138,8 @@ def seal_file(
     undo=corrected("lift_seal"),
 )
 def seal_message(ctx: ActContext, subject: Subject, *, message: Message, reason: str, left: str = "") -> None:
-    """Its words stay in the record, where only the Village Clerk can read them. An e-mail that has already
-    gone cannot be called back. A file that came with it is sealed apart, on the Letters tab."""
+    """Its words stay in the record, where only the {clerk} can read them. An e-mail that has already gone
+    cannot be called back. A file that came with it is sealed apart, on the Letters tab."""
     if ctx.case.seals.in_force().filter(message=message).exists():
         raise Refused("It is already sealed.")
     seals.seal_text(ctx, ctx.case.messages.get(pk=message.pk), left, reason)

@@ -15,10 +15,11 @@ from casework.jobs.models import Job
 from casework.letters.issuing import print_pdf
 from casework.letters.models import Letter, Seal
 from casework.letters.pdf import render_pdf
+from ordinance.names import NAMES
 
 CONTENT_FIELDS = ("name", "file", "preview", "size", "sha256")
 PLACEHOLDER = "Sealed"
-PLACEHOLDER_TEXT = "This was sealed by the Village. The Village Clerk holds the original."
+PLACEHOLDER_TEXT = f"This was sealed by the Village. The {NAMES.clerk} holds the original."
 
 
 def is_placeholder(stand_in: Document) -> bool:

@@ -24,8 +24,9 @@ from casework.ledger.models import PAID_OUT, LedgerEntry
 from casework.ledger.posting import move, refund, return_payment
 from casework.ledger.queries import entries_of_record, payable, standing, surpluses
 from casework.words import money
+from ordinance.names import section
 
-CITES = "15-8-8(c)(7)"
+CITES = section("8(c)(7)")
 TABS = ("money", "costs")
 
 PAY_BACK = duty(

@@ -29,6 +29,7 @@ from casework.letters.pdf import qr_code, render_pdf
 from casework.localtime import today
 from casework.query_cache import query_cache
 from casework.village.models import Letterhead, Village
+from ordinance.names import NAMES, section
 
 # By kind of letter: whether the case shows that its addressee got it, whatever became of its e-mail.
 WAS_RECEIVED: dict[str, Callable[[Letter], bool]] = {}
@@ -258,10 +259,10 @@ def mark_informed(ctx: ActContext, letter: Letter, on: date, how: str) -> None:
     letter.informed_on = on
     letter.save(update_fields=["informed_on"])
     letter.outbox_messages.filter(informs=True, refused=True).update(refused=False)
-    ctx.record(f'"{letter}" was {how}.', on=on, citation="15-8-8(c)(2)" if letter.inform_by else "")
+    ctx.record(f'"{letter}" was {how}.', on=on, citation=section("8(c)(2)") if letter.inform_by else "")
     if letter.informed_late and letter.inform_by:
         text = (
-            f'For the Village Attorney: "{letter}" was issued on {words.day(letter.dated)} but went out on '
+            f'For the {NAMES.attorney}: "{letter}" was issued on {words.day(letter.dated)} but went out on '
             f"{words.day(on)}, after the last day to inform the applicant, {words.day(letter.inform_by)}. "
             "It stands."
         )

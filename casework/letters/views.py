@@ -14,6 +14,7 @@ from casework.letters.issuing import Addressee, pdf_download, pdf_of, stamped_vo
 from casework.letters.models import Letter
 from casework.village.models import Letterhead, OfficeChange
 from casework.village.settings import setting
+from ordinance.names import NAMES
 
 
 @setting(
@@ -39,7 +40,7 @@ def letterhead(request: SignedInRequest) -> HttpResponse:
 @allow(*save_letterhead.by)
 def sample_letter(request: SignedInRequest) -> FileResponse:
     """Download a sample on the letterhead, to try in a window envelope."""
-    addressee = Addressee("Sample Addressee", "1 Sample Street\nSomerset, WI 54025", "")
+    addressee = Addressee("Sample Addressee", f"1 Sample Street\n{NAMES.last_address_line}", "")
     return pdf_download("Sample letter", "casework/letters/sample.html", {"addressee": addressee})
 
 

@@ -22,6 +22,7 @@ from casework.payments.lookups import look_up
 from casework.payments.models import Checkout, StripeAccount
 from casework.payments.queries import balance_url, has_account
 from casework.words import money
+from ordinance.names import NAMES
 
 State = Checkout.State
 OUTCOMES = {
@@ -84,7 +85,7 @@ def back_from_stripe(request: SignedInRequest, pk: int, token: UUID) -> HttpResp
         messages.add_message(request, level, words.format(money(checkout.amount)))
         if checkout.discrepancies.filter(settled_on=None).exists():
             messages.warning(
-                request, "The Village Clerk must look into it, and has been told. Do not pay again."
+                request, f"The {NAMES.clerk} must look into it, and has been told. Do not pay again."
             )
     return redirect(balance_url(case))
 

@@ -14,9 +14,10 @@ from casework.editions.history import key_on
 from casework.editions.links import ShownEdition
 from casework.localtime import today
 from ordinance.edition import Edition
+from ordinance.names import NAMES
 from ordinance.phrases import phrase
 
-CITATION = re.compile(r"15-8-\d+(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?")
+CITATION = re.compile(re.escape(NAMES.chapter) + r"-\d+(?:\(\w{1,2}\))*(?:(?<=\))[a-z]{1,2}\b(?:\.\d+)?)?")
 
 register = template.Library()
 

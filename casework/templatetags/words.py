@@ -22,12 +22,14 @@ from casework.deadlines.calendar import OfficeCalendar
 from casework.localtime import today
 from casework.words import counted, money
 from ordinance.edition import Period
+from ordinance.names import NAMES, section
 
 URGENT_DAYS, SOON_DAYS = 5, 15
 BRIEF_WORDS = 24
 
 register = template.Library()
 register.filter(money)
+register.filter(section)
 
 
 @register.filter
@@ -125,3 +127,9 @@ def tab_link(case: Case, slug: str) -> str:
 def as_named(user: User | str | None, when: date | None) -> str:
     """Return the name that a user had at the time, so that a past entry does not change."""
     return user.name_at(when) if when and isinstance(user, User) else str(user or "")
+
+
+@register.simple_tag
+def name(which: str) -> str:
+    """Return a name from the Chapter's file, such as the county's or an officer's title."""
+    return str(getattr(NAMES, which))

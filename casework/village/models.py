@@ -8,6 +8,7 @@ from django.db import models
 from casework.append_only import AppendOnlyModel
 from casework.localtime import now
 from casework.query_cache import cached, cached_list
+from ordinance.names import NAMES, section
 
 
 class Village(models.Model):
@@ -23,22 +24,23 @@ class Village(models.Model):
         NONE = "none", "No background"
 
     use = models.CharField(max_length=4, choices=Use, blank=True, editable=False)
-    name = models.CharField(max_length=120, default="Village of Somerset")
+    name = models.CharField(max_length=120, default=NAMES.village)
     address = models.TextField("office address", max_length=300, help_text="Printed on every letter.")
     phone = models.CharField("telephone", max_length=40)
     email = models.EmailField("e-mail address", help_text="Applicants' replies go here.")
     payment_instructions = models.TextField(
         "how to pay",
         max_length=1000,
-        default="Make a check payable to the Village of Somerset, write the case number on it, and mail or "
+        default=f"Make a check payable to the {NAMES.village}, write the case number on it, and mail or "
         "bring it to the Village office. You can also pay there in cash.",
     )
     payment_url = models.CharField(max_length=300, blank=True)
     strict_deemed_approval = models.BooleanField(
         "the first review period never stops",
         default=False,
-        help_text="The stricter reading of 15-8-8(c)(6): a request for information does not hold off deemed "
-        "approval. Ask the Village Attorney first. Applications already filed keep their own reading.",
+        help_text=f"The stricter reading of {section('8(c)(6)')}: a request for information does not hold "
+        f"off deemed approval. Ask the {NAMES.attorney} first. Applications already filed keep their own "
+        "reading.",
     )
     map_background = models.CharField(max_length=7, choices=MapBackground, blank=True)  # blank: not chosen
     last_swept_at = models.DateTimeField(null=True, editable=False)
@@ -97,7 +99,7 @@ class Wording(models.Model):
     use = models.CharField("offered for", max_length=10, choices=Use, default=Use.FINDING)
     text = models.TextField("the words", max_length=2000)
     citation = models.CharField(
-        max_length=60, blank=True, help_text="Such as 15-8-7(c)(3)i. It follows the words."
+        max_length=60, blank=True, help_text=f"Such as {section('7(c)(3)i')}. It follows the words."
     )
     design_check = models.CharField(max_length=30, blank=True)  # the check whose comment says this
 
@@ -114,7 +116,7 @@ class Letterhead(models.Model):
     There is one row. It is kept apart from the Village's, which every page reads."""
 
     line = models.CharField(
-        "line under the Village's name", max_length=80, blank=True, default="St. Croix County, Wisconsin"
+        "line under the Village's name", max_length=80, blank=True, default=f"{NAMES.county}, {NAMES.state}"
     )
     logo = models.TextField(blank=True)  # as a data URL, which a letter's frozen text can hold
     signer = models.CharField(

@@ -25,6 +25,7 @@ from enforcement.deadlines import DAYS_TO_PAY
 from enforcement.forms.costs import BillForm
 from enforcement.models import COSTS, SPENT, Violation
 from enforcement.queries import check_guarantee_used
+from ordinance.names import section
 
 
 def _replaced_bills(violation: Violation) -> "QuerySet[Letter]":
@@ -129,7 +130,7 @@ def set_bill_aside(ctx: ActContext, violation: Violation, bill: Letter, decided_
     on=Violation,
     form=BillForm,
     by=COUNTER,
-    cites="15-8-13(l)",
+    cites=section("13(l)"),
     when=lambda violation: violation.owed > 0 and not violation.billed_on,
     tab="costs",
     undo=struck("billed_on billed", needed_by="record_board_action"),

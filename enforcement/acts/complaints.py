@@ -22,6 +22,7 @@ from casework.localtime import today
 from enforcement.facts import OUTCOME
 from enforcement.forms.violations import DispositionForm
 from enforcement.models import Complaint
+from ordinance.names import NAMES, section
 
 
 def tracking_link(complaint: Complaint) -> str:
@@ -58,7 +59,7 @@ def make_complaint(
         case=case, problem=problem, seen_on=seen_on, received_on=received_on or today(), **complainant
     )
     complaint.photographs.set(photographs)
-    ctx = ActContext(case, "make_complaint", "15-8-13(b)", on_behalf="A member of the public")
+    ctx = ActContext(case, "make_complaint", section("13(b)"), on_behalf="A member of the public")
     for photograph in photographs:
         ctx.attach(photograph, "From the complainant", Audience.OFFICE)
     ctx.record("A complaint arrived.", on=received_on, problem=problem)
@@ -68,7 +69,7 @@ def make_complaint(
     notify(
         [complaint.email],
         f"We have your complaint, {number}",
-        "The Building Inspector will look into it. Follow it at this private "
+        f"The {NAMES.inspector} will look into it. Follow it at this private "
         f"link:\n{tracking_link(complaint)}",
         case=case,
         tells=AN_EVENT,
@@ -95,7 +96,7 @@ def dispose(ctx: ActContext, complaint: Complaint, disposition: str, explanation
     "Close it with no new violation",
     on=Complaint,
     by=(Role.INSPECTOR,),
-    cites="15-8-13(b)",
+    cites=section("13(b)"),
     form=DispositionForm,
     place="",
     undo=struck("state disposition explanation disposed_on"),

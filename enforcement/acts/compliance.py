@@ -31,6 +31,7 @@ from enforcement.models import Order, Violation
 from enforcement.party import keep_party_in, let_party_in
 from enforcement.queries import check_closing
 from enforcement.state_machine import VIOLATION
+from ordinance.names import section
 from permits.decisions import prerequisites
 from permits.decisions.models import Prerequisite
 
@@ -45,7 +46,7 @@ def _photographs(violation: Violation, inputs: Mapping[str, Any]) -> list[QueryS
     on=Violation,
     recorded_as="Record their report that it is corrected",
     by=(Role.APPLICANT, *COUNTER),
-    cites="15-8-13(d)",
+    cites=section("13(d)"),
     form=ComplianceReportForm,
     when=lambda violation: (
         violation.in_force if violation.state == Violation.State.OPEN else violation.to_repair
@@ -57,7 +58,7 @@ def _photographs(violation: Violation, inputs: Mapping[str, Any]) -> list[QueryS
 def report_compliance(
     ctx: ActContext, violation: Violation, *, report: str, photographs: Sequence[Document] = ()
 ) -> None:
-    """The Building Inspector will come and look. Every order stands until it is retracted."""
+    """The {inspector} will come and look. Every order stands until it is retracted."""
     add_photographs(ctx, violation, photographs)
     ctx.record(text := f"The violation was reported as corrected.\n{report}")
     notify_staff(ctx.case, [Role.INSPECTOR], "Ready for re-inspection", text)
@@ -72,14 +73,14 @@ def _entry_refused(ctx: ActContext, violation: Violation) -> str:
     if site:
         with lock_related_case(ctx, site.case) as (_, application):
             prerequisites.require(application, Prerequisite.Kind.ENTRY)
-    return "Entry was refused, so the work may not go ahead (15-8-13(b))."
+    return f"Entry was refused, so the work may not go ahead ({section('13(b)')})."
 
 
 @act(
     "Record a re-inspection",
     on=Violation,
     by=(Role.INSPECTOR, Role.ENGINEER),
-    cites="15-8-13(d)",
+    cites=section("13(d)"),
     form=ReinspectionForm,
     place="more",
     tab="orders",
@@ -122,7 +123,7 @@ def record_reinspection(
     "Record the repair",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-8(d)(9), (16)",
+    cites=section("8(d)(9), (16)"),
     form=RepairForm,
     place="",
     tab="orders",
@@ -140,7 +141,7 @@ def record_repair(ctx: ActContext, violation: Violation, *, order: Order, on: da
     "Close the violation",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-13",
+    cites=section("13"),
     form=CloseForm,
     place=lambda violation: "more" if violation.state == Violation.State.OPEN else "next",
     tab="orders",
@@ -160,7 +161,7 @@ def close_violation(ctx: ActContext, violation: Violation, *, reason: str) -> No
     "Reopen it",
     on=Violation,
     by=COUNTER,
-    cites="15-8-8(c)(7)",
+    cites=section("8(c)(7)"),
     form=ReopenForm,
     place="more",
     tab="orders",

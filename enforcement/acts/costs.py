@@ -15,13 +15,14 @@ from enforcement import letters
 from enforcement.forms.costs import CostForm, WorkForm
 from enforcement.models import COSTS, SPENT, Violation
 from enforcement.party import keep_party_in, let_party_in
+from ordinance.names import section
 
 
 @act(
     "Record work by the Village",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-13(e), (l)",
+    cites=section("13(e), (l)"),
     form=WorkForm,
     place="",
     tab="costs",
@@ -54,7 +55,7 @@ def record_work(ctx: ActContext, violation: Violation, *, why: str, on: date, de
     "Add a cost",
     on=Violation,
     by=COUNTER,
-    cites="15-8-13(l)",
+    cites=section("13(l)"),
     form=CostForm,
     when=lambda violation: violation.works.exists(),
     place="",

@@ -17,13 +17,14 @@ from enforcement.acts.orders import retract
 from enforcement.forfeitures import Offenses, offenses_between
 from enforcement.forms.orders import JudgmentForm, ReferralForm
 from enforcement.models import Violation
+from ordinance.names import NAMES, section
 
 
 @act(
-    "Refer it to the Village Attorney",
+    f"Refer it to the {NAMES.attorney}",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-13(i)",
+    cites=section("13(i)"),
     form=ReferralForm,
     place="",
     tab="court",
@@ -32,16 +33,16 @@ from enforcement.models import Violation
 )
 def refer_to_attorney(ctx: ActContext, violation: Violation, *, request: str) -> None:
     """This writes a referral letter for staff only. Then download the evidence file, which holds it, and
-    deliver that to the Village Attorney."""
+    deliver that to the {attorney}."""
     violation.referred_on = ctx.today
     violation.save(update_fields=["referred_on"])
-    ctx.record("The violation was referred to the Village Attorney.")
+    ctx.record(f"The violation was referred to the {NAMES.attorney}.")
     letters.referral_to_attorney(violation, request, ctx.today).issue(
         ctx,
         "referral",
         appealable=False,
         audience=Audience.OFFICE,
-        to=Addressee("The Village Attorney", "", ""),
+        to=Addressee(f"The {NAMES.attorney}", "", ""),
     )
 
 
@@ -49,11 +50,14 @@ def _check_rate(offenses: list[Offenses], a_day: Decimal, days: int) -> None:
     """Refuse an amount that the Chapter did not allow on that many of the days of violation."""
     allowed_on = sum(run.days for run in offenses if run.least <= a_day <= run.most)
     if len(offenses) == 1 and not allowed_on:
-        raise Refused(f"The Chapter allows from {offenses[0].rate} for each day (15-8-13(j)).", "a_day")
+        raise Refused(
+            f"The Chapter allows from {offenses[0].rate} for each day ({section('13(j)')}).", "a_day"
+        )
     if allowed_on < min(max(days, 1), sum(run.days for run in offenses)):
         raise Refused(
-            f"The Chapter allowed that on {counted(allowed_on, 'day')} of this violation (15-8-13(j)): "
-            f"{'; '.join(map(str, offenses))}. If the court ordered two amounts, record each by itself.",
+            f"The Chapter allowed that on {counted(allowed_on, 'day')} of this violation "
+            f"({section('13(j)')}): {'; '.join(map(str, offenses))}. If the court ordered two amounts, "
+            "record each by itself.",
             "a_day",
         )
 
@@ -62,7 +66,7 @@ def _check_rate(offenses: list[Offenses], a_day: Decimal, days: int) -> None:
     "Record a court's outcome",
     on=Violation,
     by=COUNTER,
-    cites="15-8-13(j), (k)",
+    cites=section("13(j), (k)"),
     form=JudgmentForm,
     place="",
     tab="court",

@@ -29,6 +29,7 @@ from enforcement.queries import (
     site_applications,
     uncounted_draws,
 )
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite
 from permits.guarantees.acts.releases import draw
@@ -85,7 +86,7 @@ def draws_of(violation: Violation, inputs: Mapping[str, Any]) -> list[QuerySet[A
     "Take it from the guarantee",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-13(l)",
+    cites=section("13(l)"),
     form=TakeFromGuaranteeForm,
     when=lambda violation: (
         violation.owed > 0 and (drawable_by_portion(violation) or uncounted_draws(violation))
@@ -115,8 +116,8 @@ def _take(ctx: ActContext, violation: Violation, afresh: bool) -> None:
     noticed_on = violation.noticed_on or (work_notice.informed_on if work_notice else None)
     if noticed_on is None:
         raise Refused(
-            "A draw needs earlier written notice (15-8-11(a)). Record that the notice of violation was "
-            "served, or that the notice of work went out."
+            f"A draw needs earlier written notice ({section('11(a)')}). Record that the notice of violation "
+            "was served, or that the notice of work went out."
         )
     portions = sorted(Portion.values, reverse=violation.basis == Violation.Basis.AGREEMENT)
     for portion, holder in product(portions, guaranteeing_applications(violation)):

@@ -22,6 +22,7 @@ from enforcement.forms.orders import (
 )
 from enforcement.models import Order, Violation
 from enforcement.party import cite_any_successor, keep_party_in, let_party_in, question_a_namesake
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from permits.decisions.overruling import set_restraints
 
@@ -94,7 +95,7 @@ def _issue(
     "Issue a notice of violation",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-13(c)",
+    cites=section("13(c)"),
     form=NoticeForm,
     place=lambda violation: "more" if violation.orders.exists() else "next",
     tab="orders",
@@ -132,7 +133,7 @@ def issue_notice(
     "Direct the repair of damage",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-8(d)(9), (16)",
+    cites=section("8(d)(9), (16)"),
     form=DirectiveForm,
     when=lambda violation: violation.basis not in (Violation.Basis.NO_PERMIT, Violation.Basis.OTHER),
     place="more",
@@ -151,7 +152,7 @@ def direct_repair(ctx: ActContext, violation: Violation, *, damage: str, comply_
     "Order the work stopped",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-13(f)",
+    cites=section("13(f)"),
     form=StopWorkForm,
     when=lambda violation: not violation.authority,
     place=lambda violation: "more" if violation.orders.exists() else "next",
@@ -179,14 +180,14 @@ def _suspend_or_revoke(
     """Suspend or revoke the permit, once its holder has been served with a notice of violation."""
     if violation.application and not violation.cites(holder := violation.application.applicant):
         raise Refused(
-            f"The permit is held by {holder}, who must have the written notice (15-8-8(d)(1)). Open a "
-            "violation against them."
+            f"The permit is held by {holder}, who must have the written notice ({section('8(d)(1)')}). Open "
+            "a violation against them."
         )
     question_a_namesake(ctx, violation, [violation.application.applicant] if violation.application else [])
     if violation.noticed_on is None:
         raise Refused(
-            "The permittee must first have written notice (15-8-8(d)(1)). Issue a notice of violation, "
-            "and record its service."
+            f"The permittee must first have written notice ({section('8(d)(1)')}). Issue a notice of "
+            "violation, and record its service."
         )
     letter_text = letters.suspension_or_revocation(kind, grounds, reasons, violation.noticed_on)
     return _issue(ctx, violation, kind, reasons, letter_text)
@@ -196,7 +197,7 @@ def _suspend_or_revoke(
     "Suspend the permit",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-8(d)(1)",
+    cites=section("8(d)(1)"),
     form=SuspensionForm,
     when=_has_open_permit,
     place="more",
@@ -214,7 +215,7 @@ def suspend_permit(ctx: ActContext, violation: Violation, *, reasons: str) -> Or
     "Revoke the permit",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-13(g)",
+    cites=section("13(g)"),
     form=RevocationForm,
     when=_has_open_permit,
     place="more",
@@ -247,7 +248,7 @@ def retract(ctx: ActContext, violation: Violation, order: Order, by: str, on: da
     "Retract it",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-13(h)",
+    cites=section("13(h)"),
     form=RetractionForm,
     place="",
     tab="orders",
@@ -257,6 +258,6 @@ def retract(ctx: ActContext, violation: Violation, order: Order, by: str, on: da
 def retract_order(ctx: ActContext, violation: Violation, *, order: Order, reasons: str) -> None:
     """The responsible party gets a letter. Retracting a suspension or revocation reinstates the permit,
     with its old last day. A court's retraction is recorded with its outcome."""
-    text = retract(ctx, violation, order, "the Building Inspector", ctx.today)
+    text = retract(ctx, violation, order, f"the {NAMES.inspector}", ctx.today)
     ctx.record(f"{text}\n{reasons}")
     letters.retraction(violation, order, text, reasons).issue(ctx, "retraction")

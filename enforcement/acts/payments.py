@@ -15,13 +15,14 @@ from casework.letters.outbox import notify_staff
 from casework.words import money
 from enforcement.forms.costs import PaymentForm
 from enforcement.models import COSTS, Violation, on_the_roll
+from ordinance.names import section
 
 
 @act(
     "Record a payment of costs",
     on=Violation,
     by=COUNTER,
-    cites="15-8-13(l)",
+    cites=section("13(l)"),
     form=PaymentForm,
     when=lambda violation: violation.payable > 0,
     place="",

@@ -21,6 +21,7 @@ from enforcement.acts.guarantees import draws_of
 from enforcement.acts.payments import record_change_to_roll, take_off_roll
 from enforcement.forms.costs import ReversalForm
 from enforcement.models import COSTS, DrawCredit, TaxRollItem, Violation
+from ordinance.names import section
 from permits.guarantees.acts.posting import reverse_entries
 
 
@@ -59,7 +60,7 @@ def _after_undoing(ctx: ActContext, violation: Violation, undoing: LedgerEntry) 
     "Reverse this cost entry",
     on=Violation,
     by=COUNTER,
-    cites="15-8-8(c)(7)",
+    cites=section("8(c)(7)"),
     form=ReversalForm,
     place="",
     tab="costs",

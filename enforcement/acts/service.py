@@ -13,12 +13,13 @@ from casework.exceptions import Refused, refuse_if_before
 from casework.words import day
 from enforcement.forms.orders import ServiceForm
 from enforcement.models import Order, Violation
+from ordinance.names import NAMES, section
 
 STEPS = {
     "posted_on": "posted",
     "served_on": "served",
     "delivered_on": "delivered",
-    "attorney_copied_on": "copied to the Village Attorney",
+    "attorney_copied_on": f"copied to the {NAMES.attorney}",
 }
 NEEDING_SERVICE = ("suspend_permit", "revoke_permit", "record_work", "take_from_guarantee")
 
@@ -35,7 +36,7 @@ def _question_unserving(ctx: ActContext, served_on: date) -> None:
     "Record its service",
     on=Violation,
     by=COUNTER,
-    cites="15-8-13(c)",
+    cites=section("13(c)"),
     form=ServiceForm,
     place="",
     tab="orders",

@@ -16,6 +16,7 @@ from casework.cases.subjects import Subject
 from casework.exceptions import Refused
 from enforcement.forms.violations import LinkForm
 from enforcement.models import Complaint
+from ordinance.names import section
 from permits.applications.models import LISTING
 from permits.land.history import cases_touching_site
 from permits.land.lineage import successors
@@ -59,7 +60,7 @@ def _links(complaint: Complaint, inputs: Mapping[str, Any]) -> list[QuerySet[Any
     "Link it to a site",
     on=Complaint,
     by=OFFICE,
-    cites="15-8-13(b)",
+    cites=section("13(b)"),
     form=LinkForm,
     place="more",
     undo=struck("case__conflicts_of_interest", also=_links),

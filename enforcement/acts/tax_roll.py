@@ -19,13 +19,14 @@ from enforcement.forms.costs import BoardActionForm
 from enforcement.models import COSTS, Violation
 from enforcement.party import successor_of
 from enforcement.queries import check_guarantee_used, next_roll_year
+from ordinance.names import NAMES, section
 
 
 @act(
     "Record the Board's action",
     on=Violation,
     by=(Role.CLERK,),
-    cites="15-8-13(l)",
+    cites=section("13(l)"),
     form=BoardActionForm,
     when=lambda violation: violation.owed > 0 and violation.billed_on,
     tab="costs",
@@ -59,7 +60,7 @@ def record_board_action(
         )
     if not shares:
         raise Refused(
-            "The violation has no parcel number. The Building Inspector can add one by correcting its "
+            f"The violation has no parcel number. The {NAMES.inspector} can add one by correcting its "
             "details."
         )
     if (total := sum(shares.values(), Decimal(0))) != violation.owed:

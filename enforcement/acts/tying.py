@@ -22,6 +22,7 @@ from enforcement.models import DrawCredit, Order, Violation
 from enforcement.party import answerer_for, cite
 from enforcement.queries import drawable_by_portion, guaranteeing_applications, site_applications
 from enforcement.sites import candidates_of, land_within, numbers_ever_of, site_numbered
+from ordinance.names import NAMES, section
 from permits.applications.models import LISTING, Application, State
 from permits.maintenance.models import Authority
 from permits.maintenance.responsibility import authority_over
@@ -82,7 +83,7 @@ def _retract_what_falls(ctx: ActContext, violation: Violation, application: Appl
     reasons = "It rested on a permit or an authority that this violation does not come under."
     for order in list(violation.in_force.filter(kind__in=falling, repaired_on=None)):
         ctx.effects.append(f"{order} is retracted, and {violation.name} gets a letter. {reasons}")
-        text = retract(ctx, violation, order, "the Building Inspector", ctx.today)
+        text = retract(ctx, violation, order, f"the {NAMES.inspector}", ctx.today)
         ctx.record(f"{text}\n{reasons}")
         letters.retraction(violation, order, text, reasons).issue(ctx, "retraction")
 
@@ -180,7 +181,7 @@ def _catch_up_with(ctx: ActContext, site: Application) -> None:
     "Say which permit or pond it is under",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-8(c)(7)",
+    cites=section("8(c)(7)"),
     form=TieForm,
     place="more",
     tab="orders",

@@ -28,6 +28,7 @@ from enforcement.models import Complaint, Violation
 from enforcement.party import answerer_for, cite, practice_concerned
 from enforcement.sites import Candidate, candidates_for, land_within, lot_of, site_numbered, the_sure_one
 from enforcement.state_machine import COMPLAINT, VIOLATION
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.inspections.models import Inspection
 from permits.inspections.report import Reader, photographs_for
@@ -115,7 +116,7 @@ def _its_complaint(violation: Violation, inputs: Mapping[str, Any]) -> list[Quer
     "Open a violation",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-13(a)",
+    cites=section("13(a)"),
     form=ViolationForm,
     when=lambda violation: not violation.case.number,
     place="",
@@ -218,7 +219,7 @@ def add_photographs(ctx: ActContext, violation: Violation, photographs: Sequence
     "Correct its details",
     on=Violation,
     by=(Role.INSPECTOR,),
-    cites="15-8-8(c)(7)",
+    cites=section("8(c)(7)"),
     form=DetailsForm,
     place="more",
     tab="orders",

@@ -20,12 +20,13 @@ from casework.forms import (
 from casework.letters.certified import CertifiedNumberField
 from enforcement.letters import GROUNDS, further_action
 from enforcement.models import Order, Violation
+from ordinance.names import NAMES
 
 
 class ReferralForm(ActForm[Violation]):
     button = "Write the referral"
     request = ProseField(
-        "What do you ask the Village Attorney to seek?",
+        f"What do you ask the {NAMES.attorney} to seek?",
         help_text="Such as a forfeiture or an injunction. Say how severe the violation is.",
     )
 
@@ -79,7 +80,7 @@ class StopWorkForm(ActForm[Violation]):
         [
             (
                 Order.Kind.STOP_WORK.value,
-                "Stop work: post it, send it by certified mail, and copy the Village Attorney",
+                f"Stop work: post it, send it by certified mail, and copy the {NAMES.attorney}",
             ),
             (Order.Kind.CEASE.value, "Cease and desist: serve it by hand or certified mail"),
         ],
@@ -114,7 +115,7 @@ class ServiceForm(ActForm[Violation]):
     served_on = optional_day("Day it was handed over or mailed")
     tracking = CertifiedNumberField("Certified mail tracking number")
     delivered_on = optional_day("Day the certified mail was delivered")
-    attorney_copied_on = optional_day("Day the Village Attorney was given a copy")
+    attorney_copied_on = optional_day(f"Day the {NAMES.attorney} was given a copy")
     proof = UploadField("Proof, such as the receipt or a photograph of the posting", required=False)
 
     def prepare(self) -> None:

@@ -15,13 +15,14 @@ from casework.deadlines.sweep import catch_up
 from casework.forms import ProseField
 from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties, notify_staff
+from ordinance.names import NAMES, section
 from permits.amending.queries import has_wrong_edition, must_settle_edition, right_key, would_have_less_time
 from permits.applications.models import Application
 
 SETTLE_EDITION = duty(
     "settle_edition",
     "Settle which edition of the Chapter applies, since an amendment was entered late",
-    "15-8-8(c)(2)",
+    section("8(c)(2)"),
     owed_by=Role.INSPECTOR,
     with_the_clerk=True,
     act="move_to_right_edition keep_wrong_edition",
@@ -70,7 +71,7 @@ class KeepEditionForm(EditionForm):
     "Move it to the right edition",
     on=Application,
     by=COUNTER,
-    cites="15-8-8(c)(2)",
+    cites=section("8(c)(2)"),
     form=EditionForm,
     when=has_wrong_edition,
     place=lambda application: "next" if must_settle_edition(application) else "more",
@@ -103,7 +104,7 @@ def move_to_right_edition(ctx: ActContext, application: Application) -> None:
     "Keep its edition",
     on=Application,
     by=COUNTER,
-    cites="15-8-8(c)(2)",
+    cites=section("8(c)(2)"),
     form=KeepEditionForm,
     when=must_settle_edition,
     tab="application",
@@ -114,7 +115,7 @@ def keep_wrong_edition(ctx: ActContext, application: Application, *, reason: str
     later."""
     if would_have_less_time(application):
         ctx.effects.append(
-            f"{LESS_TIME}. The portal will go on counting the longer time. Ask the Village Attorney."
+            f"{LESS_TIME}. The portal will go on counting the longer time. Ask the {NAMES.attorney}."
         )
     ctx.record(
         f"This application keeps its edition of the Chapter, though an amendment was entered late.\n{reason}",

@@ -11,6 +11,7 @@ from casework.village.confirming import ConfirmingForm
 from casework.village.settings import RowForm
 from ordinance.edition import FIGURES, DesignStorm
 from ordinance.figures import Figure
+from ordinance.names import NAMES
 
 STORMS = "design_storms"
 LONGEST_TEXT = 200_000
@@ -103,7 +104,7 @@ class StormsForm(RowForm):
         label="Its rainfall depth, in inches",
         required=False,
         max_length=40,
-        help_text="The Village Engineer can give you this. To change it later, add the same storm again.",
+        help_text=f"The {NAMES.engineer} can give you this. To change it later, add the same storm again.",
     )
     sections = {"years": "Add a storm"}
     needed_sometimes = ("storms", "years", "depth_in")
@@ -141,7 +142,7 @@ class StormsForm(RowForm):
 
 class AdoptionForm(ConfirmingForm):
     row: Amendment
-    tick_label = "The Village Board adopted this ordinance, and I have checked each figure against it."
+    tick_label = f"The {NAMES.board} adopted this ordinance, and I have checked each figure against it."
 
 
 class WithdrawalForm(forms.Form):

@@ -10,6 +10,7 @@ from casework.letters.facts import Fact
 from casework.letters.models import Telling
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import day
+from ordinance.names import section
 from permits.applications.models import Application, State
 from permits.applications.state_machine import CORRECTABLE, DECIDED, IN_REVIEW, STATE_MACHINE
 from permits.decisions.deadlines.review import decision_due_on
@@ -89,11 +90,11 @@ def _announce(ctx: ActContext, application: Application) -> None:
         text = f"The application was complete on {day(application.complete_on)}."
         period = review_period(application)
         if period and period.last_day < ctx.today:  # the notice of deemed approval tells everyone
-            ctx.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
+            ctx.record(text, on=application.complete_on, citation=section("8(c)(2)"))
             return
         if period:
             text += f" The Village has until {day(period.last_day)} to decide."
-    ctx.record(text, on=application.complete_on, citation="15-8-8(c)(2)")
+    ctx.record(text, on=application.complete_on, citation=section("8(c)(2)"))
     notify_parties(ctx.case, subject, text, tells=REVIEW())
     notify_staff(ctx.case, [Role.INSPECTOR, Role.ENGINEER], subject, text)
 

@@ -13,6 +13,7 @@ from casework.deadlines.clocks import CLOCKS
 from casework.deadlines.models import Countdown, Deadline, office_calendar
 from casework.words import day, money
 from ordinance.edition import Period
+from ordinance.names import NAMES
 from permits.applications.completeness import missing_parts
 from permits.applications.models import Application, State
 from permits.construction.deadlines.rulings import MODIFICATION_REVIEW
@@ -132,7 +133,7 @@ def _in_review(application: Application) -> CaseStatus:
         return CaseStatus(step=step, due_on=due_on)
     text, aim_for = "Review the plan and make a recommendation.", None
     if due_on:
-        text += f" The Building Inspector must decide by {day(due_on)}."
+        text += f" The {NAMES.inspector} must decide by {day(due_on)}."
         aim_for = office_calendar().before(due_on, LEFT_TO_DECIDE)
     step = step_for(Role.ENGINEER, text, "review", aim_for, target=True, business=True)
     return CaseStatus(step=step, also=_meanwhile_to_decide(application), due_on=due_on)
@@ -239,13 +240,11 @@ def _permitted(application: Application) -> CaseStatus:
         return status._replace(meaning=caution, caution=caution)
     if permit.completed_on:
         return status._replace(meaning="The practices are built, and await the Village's sign-off.")
-    text = "Finish the storm water practices while the permit is valid, and then tell the Building Inspector."
+    text = f"Finish the storm water practices while the permit is valid, and then tell the {NAMES.inspector}."
     if pending_extension(application):
         text += " The request to extend the permit is not yet decided, so its last day stands."
     if not permit.started_on:
-        text = (
-            f"Tell the Building Inspector {application.case.edition.work_notice} before work starts. {text}"
-        )
+        text = f"Tell the {NAMES.inspector} {application.case.edition.work_notice} before work starts. {text}"
     if unmet := _unmet_in_words(application):
         text = f"Overdue conditions: {unmet}. {text}"
     act = "notify_completion" if permit.started_on else "notify_start"
@@ -260,8 +259,8 @@ def _closed(application: Application) -> CaseStatus:
 CLOSED = {
     State.DISCARDED: "This draft was never filed.",
     State.STRUCK: "This case was entered in error. It counts for nothing.",
-    State.DISAPPROVED: "No work may start. The applicant may appeal to the Plan Commission in the time that "
-    "the letter gives, or file a new application.",
+    State.DISAPPROVED: f"No work may start. The applicant may appeal to the {NAMES.commission} in the time "
+    "that the letter gives, or file a new application.",
     State.WITHDRAWN: "No work may start. The applicant may file a new application.",
 }
 BY_STATE = {

@@ -8,6 +8,7 @@ from casework.cases.models import Document, Parcel
 from casework.localtime import now
 from casework.people.models import Person
 from casework.words import counted, day
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.decisions.models import Permit
 
@@ -27,7 +28,7 @@ class RequiredNotice(models.Model):
     @property
     def condition(self) -> str:
         return (
-            f"Tell the Building Inspector at least {counted(self.days_ahead, 'business day')} before: "
+            f"Tell the {NAMES.inspector} at least {counted(self.days_ahead, 'business day')} before: "
             f"{self.before.rstrip('.')}."
         )
 

@@ -1,6 +1,7 @@
 """The conditions of every permit (15-8-8(d)), in plain words. The Chapter's own text governs."""
 
 from ordinance.edition import Edition
+from ordinance.names import NAMES, section
 from ordinance.phrases import fill
 
 STANDARD_CONDITIONS = {
@@ -15,21 +16,21 @@ STANDARD_CONDITIONS = {
         "installation schedule."
     ),
     4: (
-        "Tell the Building Inspector at least {work_notice} before you start work, and within "
+        f"Tell the {NAMES.inspector} at least {{work_notice}} before you start work, and within "
         "{completion_notice} after the storm water practices are finished. Give any other notice that a "
         "special condition asks for."
     ),
     5: (
-        "Have a licensed professional engineer, who is not the Village Engineer or the Building "
-        "Inspector, certify the work as built. It must pass the Village's final inspection. The Village "
-        "will tell you in writing what must change, and when it has passed."
+        f"Have a licensed professional engineer, who is not the {NAMES.engineer} or the "
+        f"{NAMES.inspector}, certify the work as built. It must pass the Village's final inspection. The "
+        "Village will tell you in writing what must change, and when it has passed."
     ),
     6: (
         "Tell the Village before you make any significant change to the approved plan. It may require its "
         "approval first."
     ),
     7: (
-        "Maintain every practice as the plan says, until the Village Board or a later owner takes it over "
+        f"Maintain every practice as the plan says, until the {NAMES.board} or a later owner takes it over "
         "under the maintenance agreement."
     ),
     8: (
@@ -65,7 +66,7 @@ STANDARD_CONDITIONS = {
         "If the Village directs, repair at your own cost any runoff damage to adjoining properties, "
         "municipal facilities and drainage systems that comes from not following the plan."
     ),
-    17: "If you do not comply with this permit, you face the enforcement and penalties of 15-8-13.",
+    17: f"If you do not comply with this permit, you face the enforcement and penalties of {section('13')}.",
 }
 
 

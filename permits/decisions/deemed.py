@@ -13,6 +13,7 @@ from casework.exceptions import Refused
 from casework.letters.issuing import issue_letter, reissue, void_letters
 from casework.letters.outbox import has_email, notify_staff
 from casework.words import day
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from permits.applications.state_machine import PENDING, STATE_MACHINE
 from permits.decisions.conditions import standard_conditions
@@ -170,10 +171,10 @@ def flag_if_late(ctx: ActContext, application: Application) -> None:
     text = f"By the dates now on the record, the decision of {day(decision.decided_on)} was in time."
     if missed_on:
         text = (
-            "For the Village Attorney: by the dates now on the record, the last day to decide was "
+            f"For the {NAMES.attorney}: by the dates now on the record, the last day to decide was "
             f"{day(missed_on)}, so the application was deemed approved before the decision of "
             f"{day(decision.decided_on)}."
         )
         ctx.effects.append(text)
-    ctx.record(text, citation="15-8-8(c)(6)")
+    ctx.record(text, citation=section("8(c)(6)"))
     notify_staff(ctx.case, OFFICE, "The dates of a decided case changed", text)

@@ -5,6 +5,7 @@ from functools import cached_property
 from casework.acts.forms import ActForm
 from casework.documents.uploads import UploadField
 from casework.forms import LinesField, PastDayField, ProseField, checkboxes, public, radios, set_choices
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite
 from permits.decisions.queries import PAPER_DECISIONS, possible_paper_decisions
@@ -38,7 +39,8 @@ class ApprovalForm(SheetsForm, VersionForm, PrerequisitesForm):
         LinesField(
             "Special conditions",
             wording="condition",
-            help_text="One on each line. The 17 standard conditions of 15-8-8(d) are always included.",
+            help_text=f"One on each line. The 17 standard conditions of {section('8(d)')} are always "
+            "included.",
         )
     )
     notices = public(
@@ -66,7 +68,7 @@ class DisapprovalForm(PointsForm):
             "Other reasons",
             wording="finding",
             required=False,
-            help_text="The letter must give every reason in detail (15-8-8(c)(4)).",
+            help_text=f"The letter must give every reason in detail ({section('8(c)(4)')}).",
         )
     )
 
@@ -74,7 +76,7 @@ class DisapprovalForm(PointsForm):
         super().prepare()
         self.initial["reasons"] = self.recommended("disapprove")
         if owes_for_returned_check(self.subject):
-            unpaid = "The application fee is unpaid, because a payment was returned (15-8-8(b)(2))."
+            unpaid = f"The application fee is unpaid, because a payment was returned ({section('8(b)(2)')})."
             self.initial["reasons"] = f"{self.initial['reasons']}\n\n{unpaid}".strip()
 
     def ticks_by_default(self, key: str, point: Point) -> bool:

@@ -8,6 +8,7 @@ from django.db import models
 from casework.accounts.models import User
 from casework.localtime import today
 from casework.query_cache import cached
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.plans.models import PlanVersion
 
@@ -135,15 +136,18 @@ class Prerequisite(models.Model):
     """Something that must come before the permit is issued."""
 
     class Kind(models.TextChoices):
-        GUARANTEE = "guarantee", "Post a financial guarantee (15-8-11)"
-        AGREEMENT_SIGNED = "agreement_signed", "Sign the maintenance and monitoring agreement (15-8-10)"
+        GUARANTEE = "guarantee", f"Post a financial guarantee ({section('11')})"
+        AGREEMENT_SIGNED = (
+            "agreement_signed",
+            f"Sign the maintenance and monitoring agreement ({section('10')})",
+        )
         AGREEMENT_RECORDED = (
             "agreement_recorded",
-            "Record the signed maintenance agreement with the Register of Deeds (15-8-10(a)(1))",
+            f"Record the signed maintenance agreement with the Register of Deeds ({section('10(a)(1)')})",
         )
-        FEE_IN_LIEU = "fee_in_lieu", "Agree on a fee in place of practices (15-8-8(c)(3))"
-        NEIGHBORS = "neighbors", "Make legal arrangements with affected neighbors (15-8-8(d)(11))"
-        ENTRY = "entry", "Let the Village enter to inspect the land (15-8-13(b))"
+        FEE_IN_LIEU = "fee_in_lieu", f"Agree on a fee in place of practices ({section('8(c)(3)')})"
+        NEIGHBORS = "neighbors", f"Make legal arrangements with affected neighbors ({section('8(d)(11)')})"
+        ENTRY = "entry", f"Let the Village enter to inspect the land ({section('13(b)')})"
         OTHER = "other"
 
     application = models.ForeignKey(Application, models.PROTECT, related_name="prerequisites")

@@ -6,6 +6,7 @@ from datetime import date
 from casework.acts.context import ActContext
 from casework.deadlines.reconciling import reconcile
 from casework.letters.issuing import issue_letter
+from ordinance.names import section
 from permits.applications.completeness import recompute_state
 from permits.applications.models import Application, State
 from permits.applications.state_machine import STATE_MACHINE
@@ -98,7 +99,7 @@ def amend_permit(ctx: ActContext, application: Application) -> None:
         return
     ctx.record(
         "The permit was amended to carry what was decided on review, on appeal or with a variance.",
-        citation="15-8-8(e)",
+        citation=section("8(e)"),
     )
     issue_letter(
         ctx,

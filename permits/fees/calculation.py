@@ -11,6 +11,7 @@ from casework.ledger.queries import entries, kept_of_payments
 from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties
 from casework.words import money
+from ordinance.names import section
 from permits.applications.models import FEE, Application
 from permits.applications.state_machine import PENDING
 from permits.fees import ledger
@@ -76,7 +77,7 @@ def refigure_fee_for_arrival(ctx: ActContext, application: Application) -> None:
     if _adjust_fee(application, rate, ctx.today):
         fee = money(ledger.fee(application))
         text = f"The fee is now {fee}, at the rate on the day the form arrived: {rate}."
-        ctx.record(text, citation="15-8-12")
+        ctx.record(text, citation=section("12"))
         notify_parties(ctx.case, "The fee was corrected", text, tells=AN_EVENT)
 
 

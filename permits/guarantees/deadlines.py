@@ -13,6 +13,7 @@ from casework.deadlines.reconciling import Due, derives
 from casework.letters.outbox import notify, notify_staff
 from casework.localtime import today
 from casework.words import day, money
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.applications.state_machine import REFUSED_OR_ENDED
 from permits.guarantees.ledger import (
@@ -45,7 +46,7 @@ def _warn_of_lapse(ctx: ActContext, deadline: Countdown, subject: str, body: str
 RENEW_INSTRUMENT = duty(
     "instrument",
     "Have the guarantee renewed before it lapses",
-    "15-8-11(a)",
+    section("11(a)"),
     owed_by=Role.INSPECTOR,
     act="renew_instrument",
     reminders=(90, 60, 30, 14, 7, 1),
@@ -56,7 +57,7 @@ RENEW_INSTRUMENT = duty(
 POST_GUARANTEE = duty(
     "post_guarantee",
     "Post the financial guarantee",
-    "15-8-11(a)",
+    section("11(a)"),
     owed_by=Role.APPLICANT,
     act="post_guarantee",
     days=30,
@@ -66,7 +67,7 @@ POST_GUARANTEE = duty(
 RELEASE_GUARANTEE = duty(
     "release_guarantee",
     "Release the guarantee",
-    "15-8-11(b)",
+    section("11(b)"),
     owed_by=Role.INSPECTOR,
     act="release_guarantee",
     days=30,
@@ -76,7 +77,7 @@ RELEASE_GUARANTEE = duty(
 RESTORE_GUARANTEE = duty(
     "restore_guarantee",
     "See to a release that the record no longer supports",
-    "15-8-11(b)",
+    section("11(b)"),
     owed_by=Role.INSPECTOR,
     act="post_guarantee",
     days=7,

@@ -9,6 +9,7 @@ from casework.documents.uploads import UploadField
 from casework.exceptions import Refused
 from casework.forms import AmountField, DayField, PastDayField, ProseField, radios, set_choices
 from casework.words import counted, day, money
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.guarantees.ledger import (
     held,
@@ -94,7 +95,9 @@ class ReversalForm(ActForm[Application]):
         self.chosen = {"entry": entry}
 
 
-NO_NOTICE = 'A draw needs earlier written notice (15-8-11(a)). Use "Give notice before a draw" first.'
+NO_NOTICE = (
+    f'A draw needs earlier written notice ({NAMES.chapter}-11(a)). Use "Give notice before a draw" first.'
+)
 
 
 class PortionForm(ActForm[Application]):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from casework.cases.models import Document
 from casework.query_cache import cached, cached_list
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.inspections.models import Checklist, Inspection
 from permits.maintenance.models import Condition, Practice
@@ -104,13 +105,13 @@ LINES_BEFORE_PERMIT = (
     "No land has been disturbed",
 )
 PERMIT_CONDITION_LINES = (
-    "Erosion and sediment controls are in place and working (15-8-8(d)(12))",
-    "The work follows the approved plan and schedule (15-8-8(d)(3))",
-    "A copy of the plan is at the site (15-8-8(d)(13))",
-    "The erosion log is up to date (15-8-8(d)(14))",
-    "Neighbors, roads and drains are undamaged (15-8-8(d)(9), (16))",
+    f"Erosion and sediment controls are in place and working ({section('8(d)(12)')})",
+    f"The work follows the approved plan and schedule ({section('8(d)(3)')})",
+    f"A copy of the plan is at the site ({section('8(d)(13)')})",
+    f"The erosion log is up to date ({section('8(d)(14)')})",
+    f"Neighbors, roads and drains are undamaged ({section('8(d)(9)')}, (16))",
 )
-EASEMENTS_LINE = "Easements are clear and can be reached (15-8-7(c)(1)d)"
+EASEMENTS_LINE = f"Easements are clear and can be reached ({section('7(c)(1)d')})"
 
 
 class ChecklistAnswer(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from casework.accounts.models import Role
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.inspections.models import (
     Inspection,
@@ -16,11 +17,11 @@ from permits.inspections.queries import lacking_for_sign_off, last_inspection, p
 from permits.maintenance.answering import practice_of
 from permits.maintenance.responsibility import authority_over, tell_responsible_party, who_owes
 
-SIGN_OFF_CITES = "15-8-8(d)(5)"
+SIGN_OFF_CITES = section("8(d)(5)")
 SCHEDULE_INSPECTION = duty(
     "schedule_inspection",
     "Schedule the inspection that was requested",
-    "15-8-13(b)",
+    section("13(b)"),
     owed_by=Role.INSPECTOR,
     act="schedule_inspection",
     days=3,
@@ -31,7 +32,7 @@ SCHEDULE_INSPECTION = duty(
 INSPECT = duty(
     "inspection",
     "Inspect the site",
-    "15-8-13(b)",
+    section("13(b)"),
     owed_by=Role.INSPECTOR,
     act="record_inspection",
     reminders=(1,),
@@ -40,7 +41,7 @@ INSPECT = duty(
 WARRANT = duty(
     "warrant",
     "Entry was refused: get permission or a special inspection warrant, and inspect",
-    "15-8-13(b)",
+    section("13(b)"),
     owed_by=Role.INSPECTOR,
     act="record_inspection",
     days=14,
@@ -49,7 +50,7 @@ WARRANT = duty(
 TAKE_CORRECTIVE_ACTION = duty(
     "corrective_action",
     "Take a corrective action",
-    "15-8-10(c)(7)",
+    section("10(c)(7)"),
     owed_by=Role.APPLICANT,
     act="report_correction",
     tell=tell_responsible_party,
@@ -67,7 +68,7 @@ FOLLOW_UP_REQUEST = duty(
 CHECK_CORRECTIVE_ACTION = duty(
     "verify_correction",
     "Check a corrective action",
-    "15-8-10(c)(7)",
+    section("10(c)(7)"),
     owed_by=Role.INSPECTOR,
     act="close_correction",
     days=10,
@@ -97,7 +98,7 @@ SCHEDULE_FINAL = duty(
 FINAL_NOTICE = duty(
     "final_notice",
     "Give notice that the practices passed",
-    "15-8-8(f)(1)",
+    section("8(f)(1)"),
     owed_by=Role.ENGINEER,
     act="give_final_notice",
     days=5,

@@ -15,6 +15,7 @@ from casework.letters.models import Letter
 from casework.people.models import Person, same_person
 from casework.query_cache import query_cache
 from casework.words import day
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from permits.inspections.checklists import ANSWERS, line_renamer
 from permits.inspections.faults import is_same_wording
@@ -64,7 +65,7 @@ def _after_refusal(application: Application, authority: Authority) -> tuple[str,
         then = "The Village may now ask a court for a special inspection warrant (Wis. Stat. 66.0119)."
     else:
         then = "The work may not go ahead, and no permit will be issued, until the Village has been let in."
-    then += " Call the Village office to arrange entry (15-8-13(b))."
+    then += f" Call the Village office to arrange entry ({section('13(b)')})."
     return "The Village was refused entry to inspect the site.", then
 
 
@@ -82,7 +83,7 @@ def _lead_and_what_follows(
         then = f"Please tell the Village when each is done. {authority.if_not_corrected}"
         return "The Village looked at the site, and asks you to see to the things below.", then
     then = (
-        "The permit stays in force until the Village Engineer's notice, which also needs the certified "
+        f"The permit stays in force until the {NAMES.engineer}'s notice, which also needs the certified "
         "as-built plans."
     )
     return (

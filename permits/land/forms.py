@@ -12,6 +12,7 @@ from casework.cases.subjects import Subject
 from casework.documents.uploads import UploadField
 from casework.forms import PastDayField, ProseField, radios
 from maps.files import MOST_UNPACKED_MB, TYPES
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.land.matching import Wanted, column_fields, usual_matches
 from permits.land.models import Layer, features_in_use
@@ -89,7 +90,7 @@ class ParcelChangeForm(AsShownForm[Application]):
     accepts = forms.BooleanField(label="Accept this, and enter it on the case", required=False)
     takes_over = forms.BooleanField(
         label="A buyer maintains the practices on their lot",
-        help_text="If you do not check this, the Building Inspector gets a task to find out who does.",
+        help_text=f"If you do not check this, the {NAMES.inspector} gets a task to find out who does.",
         required=False,
     )
     on = PastDayField("Day of the sale", help_text="If you do not know it, leave today's.", required=False)
@@ -129,8 +130,8 @@ PARCEL_COLUMNS = {
     "address": Wanted("Site address", ("SITEADRESS", "SITEADDR", "ADDRESS")),
     "acres": Wanted("Acres", ("GISACRES", "DEEDACRES", "ACRES")),
 }
-NAMES = ("NAME", "FULLNAME", "GNIS_NAME", "MUNAME", "HYDGRPDCD", "WETLAND_TYPE", "WETLAND_TY")
-NAME_COLUMN = {"name": Wanted("What to call each one", NAMES)}
+COLUMN_NAMES = ("NAME", "FULLNAME", "GNIS_NAME", "MUNAME", "HYDGRPDCD", "WETLAND_TYPE", "WETLAND_TY")
+NAME_COLUMN = {"name": Wanted("What to call each one", COLUMN_NAMES)}
 
 
 class LayerForm(forms.Form):

@@ -8,6 +8,7 @@ from casework.append_only import last_of
 from casework.cases.models import Audience, Document
 from casework.exceptions import Refused
 from casework.query_cache import cached
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite, is_met
 from permits.maintenance.from_plan import unlisted_changes
@@ -120,6 +121,6 @@ def check_may_change_agreement(application: Application, roles: Collection[str])
 
 def describe_lacking(lacking: list[str]) -> str:
     """Say which provisions, given by number, the agreement lacks."""
-    lines = (f"{PROVISIONS[number]} (15-8-10(c)({number}))." for number in lacking)
+    lines = (f"{PROVISIONS[number]} ({section('10(c)')}({number}))." for number in lacking)
     lacks = f"The maintenance agreement lacks {len(lacking)} of the eight provisions."
     return "\n".join([lacks, "It must be changed so that this is true:", *lines])

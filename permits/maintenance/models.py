@@ -7,6 +7,7 @@ from casework.append_only import AppendOnlyModel, last_of
 from casework.cases.models import Case, Document
 from casework.localtime import today
 from casework.people.models import Person
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from standards.choices import PracticeKind
 
@@ -19,7 +20,8 @@ class Condition(models.TextChoices):
 
 CHARGE_WARNING = (
     "If a corrective action is not taken in time, the Village may do the work, and take the cost from any "
-    "financial guarantee or place it on the tax roll as a special charge (15-8-8(d)(8), 15-8-10(c)(8))."
+    f"financial guarantee or place it on the tax roll as a special charge ({section('8(d)(8)')}, "
+    f"{section('10(c)(8)')})."
 )
 ONLY_ASKING = (
     "This is a request, and not an order. The Village knows of no maintenance agreement for this land. If "
@@ -89,7 +91,7 @@ class Authority(AppendOnlyModel):
 
     class Basis(models.TextChoices):
         NONE = "none", "None is known"
-        AGREEMENT = "agreement", "A maintenance agreement under Chapter 15-8"
+        AGREEMENT = "agreement", f"A maintenance agreement under Chapter {NAMES.chapter}"
         EARLIER = "earlier", "An older or other maintenance agreement"
         OTHER = "other", "Something else, such as an easement or a nuisance ordinance"
         VILLAGE = "village", "None is needed: it is the Village's own"

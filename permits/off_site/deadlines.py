@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from casework.accounts.models import Role
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
+from ordinance.names import section
 from permits.applications.models import Application, State
 from permits.off_site.models import owed
 
 PAY = duty(
     "charges",
     "Pay the site's share of off-site costs",
-    "15-8-7(e)(2)c",
+    section("7(e)(2)c"),
     owed_by=Role.APPLICANT,
     act="record_charge_payment",
     days=60,

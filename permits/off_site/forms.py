@@ -6,12 +6,13 @@ from casework.acts.forms import ActForm
 from casework.forms import AmountField, DayField, ProseField, checkboxes, radios
 from casework.ledger.forms import PaymentTowardForm, reversible
 from casework.ledger.models import Kind
+from ordinance.names import NAMES, section
 from permits.applications.models import OFF_SITE, Application
 from permits.off_site.models import Facility
 from permits.plans.required_documents import ITEMS
 from standards.rules import RULES
 
-SHARE_CITATIONS = {Kind.OVERSIZING: "15-8-7(c)(1)i", Kind.OFF_SITE: "15-8-8(d)(12)"}
+SHARE_CITATIONS = {Kind.OVERSIZING: section("7(c)(1)i"), Kind.OFF_SITE: section("8(d)(12)")}
 
 
 class ShareForm(ActForm[Application]):
@@ -60,8 +61,8 @@ class TreatmentForm(ActForm[Application]):
         [(name, RULES[name].title) for name in OFF_SITE_STANDARDS],
     )
     eased = forms.BooleanField(
-        label="Ease these standards instead, for a facility that will operate before work starts (Village "
-        "Engineer only)",
+        label="Ease these standards instead, for a facility that will operate before work starts ("
+        f"{NAMES.engineer} only)",
         required=False,
     )
     fee = AmountField("Negotiated fee, in dollars", min_value=0, max_value=10**8)

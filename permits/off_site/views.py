@@ -7,6 +7,7 @@ from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import OFFICE, Role, User
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
+from ordinance.names import section
 from permits.off_site.forms import FacilityForm
 from permits.off_site.models import Facility
 
@@ -39,7 +40,7 @@ def facility(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
     """Add a facility, or change one."""
     intro = (
         "A site may rely on it only once it has a system plan, is in place, has room, has a maintainer and "
-        "has its easements recorded (15-8-7(e)(2))."
+        f"has its easements recorded ({section('7(e)(2)')})."
     )
     chosen = get_object_or_404(Facility, pk=pk) if pk else None
     return save_facility.page(request, "facilities", chosen, intro=intro)

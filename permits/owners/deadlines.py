@@ -6,6 +6,7 @@ from datetime import timedelta
 from casework.accounts.models import Role
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.owners.models import OwnerRequest
 from permits.owners.queries import awaiting_answer
@@ -27,7 +28,7 @@ ANSWER_OWNER = duty(
 DECIDE_MORE_TIME = duty(
     "more_time",
     "Decide a request for more time",
-    "15-8-10(c)(7)",
+    section("10(c)(7)"),
     owed_by=Role.INSPECTOR,
     act="decide_more_time",
     days=ANSWER_DAYS,

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from casework.accounts.models import Role
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
+from ordinance.names import section
 from permits.applications.models import Application, State
 from permits.plans.approved_set import current_set
 
 CHECK_SET = duty(
     "approved_set",
     "Check the approved set, which may have been stamped from the wrong sheets",
-    "15-8-8(d)(13)",
+    section("8(d)(13)"),
     owed_by=Role.INSPECTOR,
     act="choose_sheets",
     days=5,

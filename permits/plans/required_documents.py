@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from django.db import models
 
+from ordinance.names import section
+
 
 class FileRole(models.TextChoices):
     """What a file is to the plan. Each is also the key of the item for a file of which no more is known."""
@@ -47,58 +49,58 @@ ON_PAPER_ONLY = ("form", "report")  # online, the form is typed and the report's
 ITEMS = {
     "pre_maps": Item(
         "Site maps before development",
-        "15-8-9(a)(3)a",
+        section("9(a)(3)a"),
         "At 1 inch to {map_ft_an_inch} or larger: soils, cover, contours every {contour_ft}, drainage, "
         "watersheds, waters, floodplain and wells.",
         role=FileRole.DRAWINGS,
     ),
     "pre_computations": Item(
         "Computations before development",
-        "15-8-9(a)(3)b",
+        section("9(a)(3)b"),
         "Hydrology, hydraulics and pollutant loads, with assumptions, keyed to the maps.",
     ),
     "natural_features": Item(
         "How natural features are kept",
-        "15-8-9(a)(4)a",
+        section("9(a)(4)a"),
         "How the design uses the land's own shape and cover to limit changes in runoff.",
     ),
     "wellhead": Item(
         "Wellhead protection restrictions",
-        "15-8-9(a)(4)b",
+        section("9(a)(4)b"),
         "What wellhead protection rules out on this site, or that nothing does.",
     ),
     "post_maps": Item(
         "Site maps after development",
-        "15-8-9(a)(4)c",
+        section("9(a)(4)c"),
         "At the same scale: surfaces, contours, drainage, easements, practices, outlets and watersheds.",
         role=FileRole.DRAWINGS,
     ),
     "post_computations": Item(
-        "Computations after development", "15-8-9(a)(4)d", "For each discharge point, keyed to the maps."
+        "Computations after development", section("9(a)(4)d"), "For each discharge point, keyed to the maps."
     ),
     "soils": Item(
         "Soil and groundwater investigations",
-        "15-8-9(a)(4)e",
+        section("9(a)(4)e"),
         "The results used to place and design each practice.",
     ),
     "drawings": Item(
         "Detailed drawings",
-        "15-8-9(a)(4)e",
+        section("9(a)(4)e"),
         "Cross-sections and profiles of every permanent conveyance and treatment practice.",
         role=FileRole.DRAWINGS,
     ),
     "schedule": Item(
         "Practices and installation schedule",
-        "15-8-9(a)(5)",
+        section("9(a)(5)"),
         "What each practice is, and when it will be built.",
     ),
     "maintenance_plan": Item(
-        "Maintenance plan", "15-8-9(a)(6)", "The work and its schedule, for the life of each practice."
+        "Maintenance plan", section("9(a)(6)"), "The work and its schedule, for the life of each practice."
     ),
-    "costs": Item("Cost estimates", "15-8-9(a)(7)", "To build, operate and maintain each practice."),
+    "costs": Item("Cost estimates", section("9(a)(7)"), "To build, operate and maintain each practice."),
     "model": Item(
         "Model files",
-        "15-8-9(a)(4)d",
+        section("9(a)(4)d"),
         "The files behind the computations, such as a HydroCAD project or a SWMM model.",
         required=False,
         certified=False,
@@ -106,7 +108,7 @@ ITEMS = {
     ),
     OTHER: Item(
         "Other information",
-        "15-8-9(a)(8)",
+        section("9(a)(8)"),
         "Anything else that the Village has asked for in writing.",
         required=False,
         certified=False,
@@ -114,7 +116,7 @@ ITEMS = {
     ),
     SKETCH: Item(
         "Applicant's sketch",
-        "15-8-9(a)(8)",
+        section("9(a)(8)"),
         "A drawing or a photograph of what is planned. It takes the place of no certified map.",
         required=False,
         certified=False,
@@ -122,7 +124,7 @@ ITEMS = {
     ),
     AGREEMENT: Item(
         "Draft maintenance and monitoring agreement",
-        "15-8-10",
+        section("10"),
         "Unsigned for now. It says who maintains each practice and when, and lets the Village inspect and "
         "repair.",
         required=False,
@@ -131,11 +133,11 @@ ITEMS = {
     ),
     "form": Item(
         "Application form",
-        "15-8-8(b)(1)",
+        section("8(b)(1)"),
         "As it came on paper.",
         required=False,
         certified=False,
         role=FileRole.FORM,
     ),
-    "report": Item("Report", "15-8-9(a)", "As it came on paper.", required=False, certified=False),
+    "report": Item("Report", section("9(a)"), "As it came on paper.", required=False, certified=False),
 }

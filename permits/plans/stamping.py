@@ -27,6 +27,7 @@ from casework.words import counted
 from drawings.frames import Box, Point
 from drawings.sandbox import run_in_sandbox
 from drawings.stamping import StampPlacement, box_at, clearest_place, write_stamped
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.plans.approved_set import Approval, approval_of, current_set, is_still_good, sets_of
 from permits.plans.models import ApprovedSet
@@ -151,7 +152,7 @@ def stamp_set(progress: Progress, *, code: str) -> None:
         raise Refused(f"No sheet could be stamped. {' '.join(left_out)}")
     document = _write(approved, sheets)
     with transaction.atomic():
-        ctx = ActContext(lock_case(approved.application.case_id), "approved_set", "15-8-8(d)(13)")
+        ctx = ActContext(lock_case(approved.application.case_id), "approved_set", section("8(d)(13)"))
         was_sealed = _has_changed({sheet.on.document for sheet in sheets})
         unstamped = ApprovedSet.objects.filter(pk=approved.pk, document=None)
         keys = [sheet.on.key for sheet in sheets]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.review.models import ChecklistAnswer
 from standards.practices import practices_of
@@ -17,83 +18,86 @@ class Clause(NamedTuple):
 CLAUSES = {
     "existing_drainage": Clause(
         "Existing drainage",
-        "15-8-5(a)(55)",
+        section("5(a)(55)"),
         "Today's drainage is sufficient, or the condition before development is one for which it would be.",
     ),
     "technical_standards": Clause(
         "Technical standards",
-        "15-8-6",
+        section("6"),
         "Each practice is designed to the listed technical standards, in their order of priority.",
     ),
     "natural_features": Clause(
         "Natural features",
-        "15-8-7(c)(1)b",
+        section("7(c)(1)b"),
         "Swales, depressions, native soils and recharge areas are kept and used where possible.",
     ),
     "nrcs_method": Clause(
-        "NRCS method", "15-8-7(c)(1)f", "All hydrologic data is submitted, and comes from NRCS methods."
+        "NRCS method", section("7(c)(1)f"), "All hydrologic data is submitted, and comes from NRCS methods."
     ),
     "hydraulics": Clause(
-        "Hydraulic calculations", "15-8-7(c)(1)h", "They use the Rational Method or commonly used software."
+        "Hydraulic calculations",
+        section("7(c)(1)h"),
+        "They use the Rational Method or commonly used software.",
     ),
     "oversizing": Clause(
         "Upstream runoff",
-        "15-8-7(c)(1)i",
+        section("7(c)(1)i"),
         "Any oversizing for future development upstream, and its cost, is settled.",
     ),
     "chemicals": Clause(
         "Construction materials",
-        "15-8-7(c)(1)k",
+        section("7(c)(1)k"),
         "Chemicals, cement and other materials are kept out of waters of the state.",
     ),
     "groundwater": Clause(
         "Groundwater quality",
-        "15-8-7(c)(3)l",
+        section("7(c)(3)l"),
         "Infiltration keeps pollutants within the preventive action limits of NR 140.",
     ),
     "general_considerations": Clause(
         "On-site and off-site measures",
-        "15-8-7(d)",
+        section("7(d)"),
         "Natural cover is preserved, and emergency overflow endangers nothing downstream.",
     ),
     "floodplain": Clause(
-        "Floodplain", "15-8-8(d)(15)", "Work in a mapped flood hazard area meets floodplain zoning."
+        "Floodplain", section("8(d)(15)"), "Work in a mapped flood hazard area meets floodplain zoning."
     ),
     "thermal": Clause(
         "Thermal impact",
-        "15-8-9(a)",
+        section("9(a)"),
         "The plan shows what the discharge does to the temperature of the receiving water.",
     ),
     "whole_plan": Clause(
         "The whole plan",
-        "15-8-8(c)(3), 9(a)",
-        "It has every required part. If it is on paper with no plan data, it meets each standard of 15-8-7.",
+        f"{section('8(c)(3)')}, 9(a)",
+        "It has every required part. If it is on paper with no plan data, it meets each standard of "
+        f"{section('7')}.",
     ),
     "map_scale": Clause(
         "Map scale and contours",
-        "15-8-9(a)(3)a, (4)c",
+        section("9(a)(3)a, (4)c"),
         "Maps are at 1 inch to {map_ft_an_inch} or larger, with contours at most {contour_ft} apart.",
     ),
     "pre_maps": Clause(
         "Maps before development",
-        "15-8-9(a)(3)a",
+        section("9(a)(3)a"),
         "They show location, legal description, soils, cover, drainage onto and off the site, flow paths, "
         "watersheds, waters, the {floodplain_storm} floodplain, wells and wellhead areas.",
     ),
     "post_maps": Clause(
         "Maps after development",
-        "15-8-9(a)(4)c",
+        section("9(a)(4)c"),
         "They show pervious and impervious areas, drainage, easements, flow paths, practices and their "
         "tributary areas, the route to an adequate outlet, watersheds and changes to waters.",
     ),
     "certification": Clause(
         "Engineer's certification",
-        "15-8-9(a)(9)",
+        section("9(a)(9)"),
         "Investigations, designs, computations and drawings bear a licensed engineer's seal.",
     ),
     "agreement": Clause(
         "Maintenance agreement",
-        "15-8-10(a), (c)",
+        section("10(a), (c)"),
         "The draft covers short-term and long-term upkeep, has all eight required provisions, and agrees "
         "with the maintenance plan.",
     ),

@@ -10,6 +10,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from casework.exceptions import Refused
+from ordinance.names import NAMES, section
 from ordinance.phrases import fill
 from permits.applications.models import Application
 from permits.maintenance.agreements import PROVISIONS, current_agreement
@@ -170,7 +171,7 @@ def findings_without_notes(application: Application, findings: list[Finding]) ->
     }
     rulings = [copy(disposition) for disposition in latest.values() if disposition.reason]
     for ruling in rulings:
-        ruling.reason = "The Village Engineer's result takes the place of the portal's."
+        ruling.reason = f"The {NAMES.engineer}'s result takes the place of the portal's."
     return _joined(findings, rulings)
 
 
@@ -271,7 +272,7 @@ def open_points(application: Application) -> dict[str, Point]:
     for number in agreement.lacks if agreement else ():
         points[f"provision-{number}"] = Point(
             "Maintenance agreement",
-            f"15-8-10(c)({number})",
+            f"{section('10(c)')}({number})",
             f"Required, and not found: {PROVISIONS[number]}.",
             True,
         )

@@ -17,6 +17,7 @@ from drawings.comparing import matches
 from drawings.frames import Point
 from drawings.marks import Mark
 from drawings.sandbox import Unreadable, run_in_sandbox
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.plans.submittal import Submittal, submittal_of
 from permits.review.models import Comment
@@ -138,7 +139,7 @@ def mark_up(ctx: ActContext, places: list[PlacedComment]) -> list[Document]:
         try:
             copies.append(_marked_up(document, list(on_document)))
             copies[-1].made_from.add(document)
-            ctx.attach(copies[-1], "Sheets with the Village Engineer's comments")
+            ctx.attach(copies[-1], f"Sheets with the {NAMES.engineer}'s comments")
         except Unreadable as why:
             ctx.effects.append(f"The letter names each sheet, but encloses no marked-up {document}. {why}")
     return copies

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ordinance.edition import Edition
+from ordinance.names import NAMES
 from permits.review.findings import WORST_FIRST, ReviewedFinding, Verdict, count_verdicts
 from standards.choices import Stage
 from standards.comparison import entries, place_in_words
@@ -192,7 +193,7 @@ def _why_no_figure(finding: Finding, is_running: bool) -> str:
 def _explanation(reviewed: ReviewedFinding) -> str:
     """Say in a few plain words what the verdict rests on, where its label does not."""
     if reviewed.overruled:
-        return "The Village Engineer's result."
+        return f"The {NAMES.engineer}'s result."
     if reviewed.doubts:
         doubt = reviewed.doubts[0]
         is_about_its_figures = not (doubt.overruled or doubt.finding.bears_on)

@@ -16,11 +16,12 @@ from casework.letters.facts import Fact
 from casework.letters.issuing import issue_letter
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
+from ordinance.names import NAMES, section
 from permits.screening.answers import to_save
 from permits.screening.forms import DeterminationForm
 from permits.screening.models import KIND, ApplicabilityRequest
 
-CITES = "15-8-4(a)"
+CITES = section("4(a)")
 ANSWERED = Fact[ApplicabilityRequest]("answered", lambda request, about: request.determined_on)
 
 
@@ -67,7 +68,7 @@ def request_determination(
         notify_parties(
             case,
             "We have your request",
-            "The Building Inspector will answer by letter. There is no fee. Do not start work until then.",
+            f"The {NAMES.inspector} will answer by letter. There is no fee. Do not start work until then.",
             tells=ANSWERED(),
         )
     return case

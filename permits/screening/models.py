@@ -5,6 +5,7 @@ from django.db import models
 from casework.cases.models import Case
 from casework.cases.subjects import Subject
 from casework.letters.issuing import Addressee
+from ordinance.names import section
 
 KIND = "applicability"
 
@@ -17,14 +18,26 @@ class ApplicabilityRequest(Subject):
         DETERMINED = "determined", "Determination made"
 
     class Finding(models.TextChoices):
-        NO_CHANGE = "no_change", "No permit is needed: the work does not change the runoff (15-8-4(a)(1))"
-        EXEMPT = "exempt", "No permit is needed: the work is exempt (15-8-4(a)(2)) or outside the Chapter"
+        NO_CHANGE = (
+            "no_change",
+            f"No permit is needed: the work does not change the runoff ({section('4(a)(1)')})",
+        )
+        EXEMPT = (
+            "exempt",
+            f"No permit is needed: the work is exempt ({section('4(a)(2)')}) or outside the Chapter",
+        )
         EXCLUDED = (
             "excluded",
-            "No permit is needed: the work is excluded, but erosion control is owed (15-8-4(c))",
+            f"No permit is needed: the work is excluded, but erosion control is owed ({section('4(c)')})",
         )
-        CHANGES_RUNOFF = "changes_runoff", "A permit is needed: the work changes the runoff (15-8-4(a)(1))"
-        LIKELY_HARM = "likely_harm", "A permit is needed: the runoff is likely to do harm (15-8-4(a)(3))"
+        CHANGES_RUNOFF = (
+            "changes_runoff",
+            f"A permit is needed: the work changes the runoff ({section('4(a)(1)')})",
+        )
+        LIKELY_HARM = (
+            "likely_harm",
+            f"A permit is needed: the runoff is likely to do harm ({section('4(a)(3)')})",
+        )
 
     case = models.OneToOneField(Case, models.PROTECT, related_name="applicability_request")
     state = models.CharField(max_length=12, choices=State, default=State.ASKED)

@@ -14,6 +14,7 @@ from casework.editions.history import todays_edition
 from casework.localtime import today
 from casework.pages import bind, form_page
 from ordinance.edition import Edition
+from ordinance.names import NAMES
 from permits.fees.rates import rate_on
 from permits.screening.acts import request_determination
 from permits.screening.answers import (
@@ -94,7 +95,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     if user:
         initial |= {"name": user.name, "email": user.email}
     intro = (
-        "It is free, and you need no engineer and no account. The Building Inspector answers by letter, "
+        f"It is free, and you need no engineer and no account. The {NAMES.inspector} answers by letter, "
         "and you can appeal the answer."
     )
     return form_page(

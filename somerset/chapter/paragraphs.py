@@ -8,14 +8,15 @@ from typing import NamedTuple
 from markdown_it.tree import SyntaxTreeNode
 
 from ordinance.edition import Edition
+from ordinance.names import NAMES
 from somerset.help.manual import PARSER, source_of
 
-PREFIX = "15-8-"
+PREFIX = f"{NAMES.chapter}-"
 SHORT_CITATION = re.compile(
     r"(?<![\w.])\d{1,2}(?:\(\w{1,2}\))+(?:[a-z]{1,2}\b(?:\.\d+)?)?|(?<= \()(?:[4-9]|1[0-4])(?=\))"
 )
 NOTES = {
-    "Checklist": "The Village Engineer judges this, and the portal asks for that judgment.",
+    "Checklist": f"The {NAMES.engineer} judges this, and the portal asks for that judgment.",
     "Permit condition": "This is printed on every permit.",
 }
 
@@ -71,7 +72,7 @@ def paragraphs(edition: Edition) -> list[Paragraph]:
     return [
         Paragraph(section, cells[0].split(", "), cells[1], cells[4] if len(cells) > 4 else "")
         for section, cells in table_rows(source_of("chapter", edition))
-        if section.startswith(PREFIX) and cells[0][0].isdecimal()
+        if section[:1].isdecimal() and cells[0][0].isdecimal()
     ]
 
 

@@ -22,6 +22,7 @@ from casework.localtime import as_of, now, today
 from casework.village.models import Village, Wording
 from drawings.marks import measurement
 from ordinance.edition import Period
+from ordinance.names import NAMES, section
 from permits.applications.acts import drafts, filing, paper
 from permits.applications.acts.meetings import schedule_meeting
 from permits.applications.models import Application
@@ -98,7 +99,7 @@ def _request(story: Story) -> None:
 
 
 def _permit(story: Story) -> None:
-    condition = "Tell the Village Engineer 2 business days before the infiltration basin is excavated."
+    condition = f"Tell the {NAMES.engineer} 2 business days before the infiltration basin is excavated."
     decisions.approve(
         story.review().application, story.inspector, version=story.version, special_conditions=[condition]
     )
@@ -208,7 +209,7 @@ def on_paper(people: People) -> Steps:
             ("form_received_on", "plan_received_on", "agreement_received_on", "paid_on"), arrived
         ),
         applicant_name="Sample paper applicant",
-        applicant_address="1877 Sample Town Line Road\nSomerset, WI 54025",
+        applicant_address=f"1877 Sample Town Line Road\n{NAMES.last_address_line}",
         papers=[
             Paper(typed_file("Sample application form.pdf", ["A sample of a scanned form"]), FileRole.FORM),
             Paper(sample_report(), FileRole.REPORT),
@@ -254,7 +255,7 @@ def shed(people: People) -> Steps:
         sketch=sample_file("sketch"),
         screening="in_village=yes&work=home_change&zoned_home=yes&disturbed_sf=1500&impervious_sf=1100&acres=0.6",
         name="Sample homeowner",
-        address="12 Sample Elm Street\nSomerset, WI 54025",
+        address=f"12 Sample Elm Street\n{NAMES.last_address_line}",
         phone="715-555-0101",
         email="homeowner@example.org",
         work="A 24 by 30 foot garage and its apron, where the old gravel drive is.",
@@ -292,7 +293,7 @@ def _furnish_office(people: People) -> None:
     Wording.objects.create(
         use="finding",
         text="Show the soil borings that support the infiltration rate.",
-        citation="15-8-7(c)(3)e",
+        citation=section("7(c)(3)e"),
     )
     for application in Application.objects.filter(permits__isnull=False).order_by("id"):
         lot = int(application.case.site.parcel_numbers[5:8])
@@ -314,7 +315,7 @@ def _send_the_mail() -> None:
 
 def describe_village() -> None:
     Village.objects.update(
-        address="1 Sample Street (sample address)\nSomerset, WI 54025",
+        address=f"1 Sample Street (sample address)\n{NAMES.last_address_line}",
         phone="715-555-0199",
         email="permits@example.org",
         payment_url="https://example.org/sample-payment-page",

@@ -20,9 +20,10 @@ from enforcement.acts.complaints import make_complaint
 from enforcement.acts.service import record_service
 from enforcement.acts.violations import create_violation
 from enforcement.models import Complaint, Order
+from ordinance.names import NAMES
 from somerset.demo.story import People, sample_file
 
-ADDRESS = "1 Sample Street\nSomerset, WI 54025"
+ADDRESS = f"1 Sample Street\n{NAMES.last_address_line}"
 
 
 def complain(location: str, problem: str, **details: Any) -> Complaint:
@@ -153,7 +154,7 @@ class AppealStory:
             hearings.record_hearing(
                 self.appeal,
                 self.secretary,
-                summary="The appellant and the Building Inspector testified.",
+                summary=f"The appellant and the {NAMES.inspector} testified.",
                 **details,
             )
         return self

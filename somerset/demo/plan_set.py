@@ -8,6 +8,7 @@ from django.core.files.base import ContentFile
 from casework.cases.models import Document
 from casework.documents.uploads import store
 from drawings.frames import Point
+from ordinance.names import NAMES
 from somerset.demo.drafting import HEIGHT, WIDTH, Pen, as_one_file
 
 FOOT = 72 / 30
@@ -86,7 +87,7 @@ def _borings(pen: Pen, places: tuple[Point, ...]) -> None:
 
 def _cover(pen: Pen, version: int) -> None:
     pen.text(260, 380, "STORM WATER MANAGEMENT PLAN", 80, bold=True)
-    pen.text(260, 470, "Village of Somerset, St. Croix County, Wisconsin", 40)
+    pen.text(260, 470, f"{NAMES.village}, {NAMES.county}, Wisconsin", 40)
     pen.text(260, 700, "SHEET INDEX", 28, bold=True)
     pen.text(260, 750, "\n".join(f"{name}    {SHEETS[name][0].upper()}" for name in SETS[version]), 24)
     pen.text(1250, 700, "GENERAL NOTES", 28, bold=True)

@@ -8,6 +8,7 @@ from itertools import accumulate
 from random import Random
 
 from casework.localtime import today
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.inspections.acts.record_inspection import record_inspection
 from permits.inspections.checklists import ChecklistAnswer, lines_for
@@ -67,7 +68,7 @@ def _listed(number: int, people: People) -> Steps:
         drainage_acres=Decimal(chance.randrange(2, 40)),
         year_built=chance.randrange(1988, 2005),
         owner=f"Sample owner {lot}" * has_owner,
-        owner_address=f"PO Box {lot}\nSomerset, WI 54025" * has_owner,
+        owner_address=f"PO Box {lot}\n{NAMES.last_address_line}" * has_owner,
         is_the_villages=number % 5 == 1,
         outline=outline_of(pond),
         **place_of(pond),

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw
 from casework.cases.models import Document
 from casework.documents.photographs import store_photograph
 from casework.localtime import today
+from ordinance.names import NAMES
 from permits.construction.acts import log, notices
 from permits.decisions.acts.decisions import approve
 from permits.guarantees.acts.posting import post_guarantee, set_guarantee
@@ -27,12 +28,12 @@ TERMS: dict[str, Any] = {
     "owner": "Sample landowner company",
     "owner_signer": "Sample signer",
     "party": "Sample maintainer company",
-    "party_address": "1 Sample Street\nSomerset, WI 54025",
+    "party_address": f"1 Sample Street\n{NAMES.last_address_line}",
     "party_email": "maintainer@example.org",
     "short_term": SHORT_TERM,
     "monitoring": MONITORING,
     "report_months": 12,
-    "drafted_by": "Village of Somerset",
+    "drafted_by": NAMES.village,
 }
 
 

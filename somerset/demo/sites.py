@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from casework.deadlines.calendar import DAY
 from casework.localtime import now, today
+from ordinance.names import NAMES
 from permits.construction.acts import extensions, log, modifications
 from permits.construction.models import Rain
 from permits.construction.views import rain
@@ -129,7 +130,7 @@ def in_maintenance(people: People) -> Steps:
         story.inspector,
         kind="association",
         name="Sample Condominium Association",
-        address="33 Sample River Bend\nSomerset, WI 54025",
+        address=f"33 Sample River Bend\n{NAMES.last_address_line}",
         email="association@example.org",
         on=today(),
         evidence=sample_file("assumption agreement"),
@@ -180,7 +181,7 @@ def treated_off_site(people: People) -> Steps:
         system_plan="Sample Business Park system plan",
         in_place_on=today() - 900 * DAY,
         capacity_acres=80,
-        maintainer="Village of Somerset",
+        maintainer=NAMES.village,
         easements="SAMPLE-0042",
     )
     yield 8

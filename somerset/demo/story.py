@@ -15,6 +15,7 @@ from casework.documents.sheets import DocumentSheet, SheetSet
 from casework.documents.uploads import store
 from casework.localtime import today
 from drawings.frames import Point
+from ordinance.names import NAMES
 from permits.applications.acts import drafts, filing
 from permits.applications.acts.meetings import record_meeting, request_meeting
 from permits.applications.models import Application, Contact
@@ -64,7 +65,7 @@ def site(title: str, address: str, acres: str, lot: int, description: str) -> di
         "address": address,
         "parcels": [f"181-9{lot:03}-00-000"],
         "acres": Decimal(acres),
-        "legal_description": f"Lot {lot} of Sample Plat, Village of Somerset, St. Croix County, Wisconsin",
+        "legal_description": f"Lot {lot} of Sample Plat, {NAMES.village}, {NAMES.county}, Wisconsin",
     }
 
 
@@ -99,14 +100,14 @@ class Story:
             self.application,
             self.inspector,
             held_on=today(),
-            attendees="The applicant, the Building Inspector and the Village Engineer",
+            attendees=f"The applicant, the {NAMES.inspector} and the {NAMES.engineer}",
         )
         return self
 
     def fill_in(self, changes: dict[str, Any] | None = None, *, agreement: bool = True) -> Self:
         """Complete the draft: the applicant, the contacts, the plan data and the documents."""
         application, applicant = self.application, self.applicant
-        address = "1 Sample Street\nSomerset, WI 54025"
+        address = f"1 Sample Street\n{NAMES.last_address_line}"
         drafts.save_applicant(
             application, applicant, applicant_name=f"{application.case.title} LLC", applicant_address=address
         )

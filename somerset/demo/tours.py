@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from casework.cases.models import Case
+from ordinance.names import NAMES
 
 
 class Thing(NamedTuple):
@@ -35,7 +36,7 @@ def _project(name: str) -> dict[str, str]:
 # By the handle of the sample person who takes it.
 TOURS = {
     "inspector": Tour(
-        "Building Inspector",
+        NAMES.inspector,
         (
             Thing("Decide a case before it approves itself", "case", _project("grocery")),
             Thing(
@@ -47,7 +48,7 @@ TOURS = {
         ),
     ),
     "engineer": Tour(
-        "Village Engineer",
+        NAMES.engineer,
         (
             Thing("Catch a claimed flow that is wrong", "review", _project("machine shop")),
             Thing("Review each practice's design", "design_review", _project("twelve-lot subdivision")),
@@ -55,7 +56,7 @@ TOURS = {
         ),
     ),
     "clerk": Tour(
-        "Village Clerk",
+        NAMES.clerk,
         (
             Thing("Print the day's letters as one stack", "todays_mail"),
             Thing("File a forwarded e-mail on its case", "inbox"),
@@ -80,7 +81,7 @@ TOURS = {
         ),
     ),
     "commission": Tour(
-        "Plan Commission member",
+        f"{NAMES.commission} member",
         (
             Thing(
                 "Read the next hearing on one page",

@@ -28,6 +28,7 @@ from casework.people.entering import enter_person, find_or_add
 from casework.people.models import Details
 from casework.village.models import OfficeChange, Village
 from casework.words import counted, day, money
+from ordinance.names import section
 from permits.applications.acts.drafts import note_conflicts, set_site
 from permits.applications.acts.filing import end_by_withdrawal
 from permits.applications.completeness import recompute_state
@@ -213,7 +214,7 @@ def _enter(item: ImportItem, by: User | None) -> None:
         Application.objects.create(case=case, on_paper=True, imported=True)
     case = lock_case(Case.objects.get(number=item.number).pk)
     settle(case)
-    ctx = ActContext(case, "import_records", "15-8-8(c)(7)", by)
+    ctx = ActContext(case, "import_records", section("8(c)(7)"), by)
     ENTER[item.what](ctx, subject_of(case, Application), item.values)
     if item.row.other_columns:
         others = [f"{heading}: {text}" for heading, text in item.row.other_columns.items()]

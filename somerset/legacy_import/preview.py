@@ -14,6 +14,7 @@ from casework.editions.history import edition_on
 from casework.localtime import today
 from casework.village.models import Village
 from casework.words import day
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.applications.state_machine import REFUSED_OR_ENDED
 from permits.decisions.periods import PeriodStart, period_that_counts
@@ -99,8 +100,8 @@ def _check_review_period(preview: Preview, row: CheckedRow, last_day: date | Non
         preview.refuse(row, "withdrawn_on", why)
     if decided_on and last_day and decided_on > last_day:
         preview.notes.append(
-            f"{name} was decided after its last day, {day(last_day)}. It will be flagged for the Village "
-            "Attorney."
+            f"{name} was decided after its last day, {day(last_day)}. It will be flagged for the "
+            f"{NAMES.attorney}."
         )
     elif not decided_on and last_day and last_day < today():
         preview.deemed.append(f"{name}: deemed approved from {day(last_day + DAY)}.")

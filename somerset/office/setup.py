@@ -12,6 +12,7 @@ from casework.deadlines.closures import unconfirmed_years
 from casework.letters.outbox import has_mail_server
 from casework.mail.models import Mailbox
 from casework.village.models import Village
+from ordinance.names import NAMES
 from permits.review.limits import design_limits
 from somerset.backups.models import RecoveryKey, SecondPlace
 from standards.findings import listed
@@ -50,7 +51,7 @@ def setup_tasks() -> list[SetupTask]:
             "Every deadline in business days depends on it.",
         ),
         SetupTask(
-            "List the members of the Plan Commission",
+            f"List the members of the {NAMES.commission}",
             reverse("commission"),
             has_quorum,
             "A hearing needs enough of them for a quorum.",
@@ -62,7 +63,7 @@ def setup_tasks() -> list[SetupTask]:
             "Until it is connected, you must mail every letter.",
         ),
         SetupTask(
-            "Have the Village Engineer confirm the design limits",
+            f"Have the {NAMES.engineer} confirm the design limits",
             reverse("design_limits"),
             all(limit.confirmed for limit in design_limits().values()),
             "Until then, the design checks mark each one as unconfirmed.",

@@ -21,6 +21,7 @@ from casework.letters.issuing import print_pdf
 from casework.letters.models import Letter
 from casework.letters.pdf import render_pdf
 from enforcement.models import Order
+from ordinance.names import NAMES
 from permits.applications.models import KIND
 from permits.decisions.overruling import DECISION_LETTERS
 
@@ -33,12 +34,12 @@ ADDRESS_UNDER_A_NAME = re.compile(
     r'((?:<p class="addressee[^>]*>|>Issued to</th>\s*<td>)[^<]*<br>)(?:[^<]|<br>)*(?=</p>|</td>)'
 )
 MOST_JSON_BYTES_IN_MEMORY = 4 * 2**20
-NOT_REDACTED_WARNING = """NOT REDACTED. Do not release this archive as it is.
+NOT_REDACTED_WARNING = f"""NOT REDACTED. Do not release this archive as it is.
 
 It holds all that the Village has on this case and on its violations and appeals. That includes telephone
 numbers, e-mail addresses, financial instruments, staff notes and every uploaded file, and it may name a
 complainant. Read it, and withhold what the law protects, before you give it to anyone. If you are unsure,
-ask the Village Attorney.
+ask the {NAMES.attorney}.
 
 The public version of the archive, on the same page of the portal, leaves those things out.
 """

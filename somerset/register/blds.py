@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from casework.cases.models import Parcel, Site
 from casework.cases.state_machine import STRUCK
+from ordinance.names import NAMES
 from permits.applications.models import KIND, Application
 from permits.applications.state_machine import BUILDING, REFUSED_OR_ENDED
 from permits.decisions.models import Permit
@@ -32,7 +33,7 @@ COLUMNS = (
     "Link",
     "OriginalAddress2",  # last, so that the others stay where programs expect them
 )
-CITY_STATE_ZIP = ("Somerset", "WI", "54025")
+CITY_STATE_ZIP = (NAMES.post_office, NAMES.state_code, NAMES.zip_code)
 BATCH_SIZE = 1000
 
 

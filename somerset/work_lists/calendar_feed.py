@@ -14,6 +14,7 @@ from casework.cases.ranking import RankedTasks
 from casework.localtime import now, today
 from casework.query_cache import query_cache
 from casework.words import day
+from ordinance.names import NAMES
 from somerset.work_lists.queries import page_for, work_of
 
 MOST_IN_FEED = 1000
@@ -30,7 +31,7 @@ def calendar_feed(request: HttpRequest, token: str) -> HttpResponse:
     feed = Calendar(
         {
             "version": "2.0",
-            "prodid": "-//Somerset//Storm water permits//EN",
+            "prodid": f"-//{NAMES.post_office}//Storm water permits//EN",
             "x-wr-calname": "Storm water deadlines",
         }
     )

@@ -9,6 +9,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from ordinance.names import NAMES
+
 HOUR = timedelta(hours=1)
 SEASON_UNDER_DAYS, SEVERAL_YEARS_OVER_DAYS, DAYS_A_YEAR = 300, 400, 365.25
 
@@ -103,7 +105,7 @@ class Settings:
             f"filters, and permeable pavement {self.pavement_filter_pct:g}%.",
             f"Confirmed by {self.confirmed}."
             if self.confirmed
-            else "The Village Engineer has not yet confirmed these settings.",
+            else f"The {NAMES.engineer} has not yet confirmed these settings.",
         ]
 
 

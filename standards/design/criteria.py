@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from string import Formatter
 
+from ordinance.names import section
 from standards.design import measures
 from standards.design.limits import LIMITS
 
-CITATION = "15-8-6(a)"
+CITATION = section("6(a)")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The questions about where water goes."""
 
+from ordinance.names import NAMES
 from standards.choices import Choice, CoverType, FlowType, PracticeKind, SoilGroup, Stage, Weighting
 from standards.drainage import FLOW_FIELDS
 from standards.questions.base import (
@@ -25,7 +26,7 @@ UNREAD = Question(
     "Inputs that the import did not understand",
     AnswerKind.PROSE,
     hint="The portal does not recompute this while anything is written here. Enter those inputs yourself "
-    "and then clear this, or leave it for the Village Engineer.",
+    f"and then clear this, or leave it for the {NAMES.engineer}.",
     imported=True,
 )
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
+from ordinance.names import section
 from standards.average_year.results import AverageYear, YearGap
 from standards.basis import YEARLY_INFILTRATION, YEARLY_SOLIDS
 from standards.findings import Basis, Finding, Status, figure, percent
@@ -134,7 +135,10 @@ def _infiltration(plan: Plan, village: Village, hydrology: Hydrology, year: Aver
 
 
 @rule(
-    "Average year, estimated", cites="15-8-7(c)(2), (3)f, g", needs=("village", "hydrology"), cross_check=True
+    "Average year, estimated",
+    cites=f"{section('7(c)(2)')}, (3)f, g",
+    needs=("village", "hydrology"),
+    cross_check=True,
 )
 def recomputed_average_year(plan: Plan, village: Village, hydrology: Hydrology | None) -> Iterator[Finding]:
     if hydrology is None:

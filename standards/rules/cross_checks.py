@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import partial
 
 from ordinance.edition import Edition
+from ordinance.names import section
 from standards.choices import CoverType, Development, SoilGroup, Stage
 from standards.curve_numbers import IMPERVIOUS_CN, SEALED, good_condition
 from standards.drainage import Cover
@@ -22,7 +23,7 @@ CN_ROUNDING = Decimal("0.5")
 RAINFALL_TOLERANCE_IN = Decimal("0.1")
 
 
-@rule("Modeled acres", cites="15-8-9(a)(4)d", cross_check=True)
+@rule("Modeled acres", cites=section("9(a)(4)d"), cross_check=True)
 def area_balance(plan: Plan) -> Iterator[Finding]:
     pre, post = (_acres(plan, stage) for stage in Stage)
     off_before, off_after = (acres_of(off_site_covers(plan, stage)) for stage in Stage)
@@ -52,7 +53,7 @@ def _acres(plan: Plan, stage: Stage) -> Decimal | None:
     return None if subcatchments is None else acres_of(covers_of(subcatchments))
 
 
-@rule("Curve numbers after development", cites="15-8-7(c)(1)f", needs=("edition",), cross_check=True)
+@rule("Curve numbers after development", cites=section("7(c)(1)f"), needs=("edition",), cross_check=True)
 def curve_numbers(plan: Plan, edition: Edition) -> Iterator[Finding]:
     usual = good_condition(edition)
 
@@ -103,7 +104,7 @@ def _weighted_cn(covers: list[Cover]) -> Decimal | None:
     return sum((cover.cn or 0) * (cover.acres or 0) for cover in covers) / acres
 
 
-@rule("Infiltration claimed", cites="15-8-7(c)(3)e", needs=("edition",), cross_check=True)
+@rule("Infiltration claimed", cites=section("7(c)(3)e"), needs=("edition",), cross_check=True)
 def infiltration_claim(plan: Plan, edition: Edition) -> Iterator[Finding]:
     named = edition.in_words("infiltration_storm")
     storm, devices = plan.infiltration.two_year, devices_of(plan)
@@ -131,7 +132,7 @@ def infiltration_claim(plan: Plan, edition: Edition) -> Iterator[Finding]:
     )
 
 
-@rule("Rainfall depth", cites="15-8-7(c)(1)g", needs=("village",), cross_check=True)
+@rule("Rainfall depth", cites=section("7(c)(1)g"), needs=("village",), cross_check=True)
 def rainfall_depth(plan: Plan, village: Village) -> Iterator[Finding]:
     def clause(village_in: Decimal, depth_in: Decimal) -> Finding:
         required = f"{figure(village_in, 'in')}, or at most {RAINFALL_TOLERANCE_IN} in less"

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import ROUND_CEILING, Decimal
 
+from ordinance.names import section
 from standards.choices import SoilGroup
 from standards.drainage import Pond
 from standards.findings import Finding, Status, figure
@@ -21,7 +22,7 @@ from standards.village import Village
 DRAWDOWN_H = 72
 
 
-@rule("Infiltration as modeled", cites="15-8-7(c)(3)e", needs=("village",), cross_check=True)
+@rule("Infiltration as modeled", cites=section("7(c)(3)e"), needs=("village",), cross_check=True)
 def device_model(plan: Plan, village: Village) -> Iterator[Finding]:
     ponds = ponds_that_may_soak(plan)
     devices = devices_of(plan)
@@ -94,7 +95,7 @@ def _against_its_soil(device: InfiltrationDevice, village: Village) -> Finding:
     )
 
 
-@rule("Time to drain", cites="15-8-7(c)(3)e", cross_check=True)
+@rule("Time to drain", cites=section("7(c)(3)e"), cross_check=True)
 @each_device
 def drawdown(plan: Plan, device: InfiltrationDevice) -> Finding:
     def clause(depth_ft: Decimal, rate: Decimal) -> Finding:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from ordinance.names import section
 from standards.findings import Finding, Status, yes_no
 from standards.plan import Plan
 from standards.rules.base import rule
 from standards.rules.unknowns import Fact, judge
 
 
-@rule("Petroleum controls", cites="15-8-7(c)(5)")
+@rule("Petroleum controls", cites=section("7(c)(5)"))
 def petroleum_sheen(plan: Plan) -> Iterator[Finding]:
     def clause(fueling: bool, controlled: bool) -> Finding:
         required = "controls that leave no visible sheen"

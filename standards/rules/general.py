@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from ordinance.edition import Edition
+from ordinance.names import section
 from standards.choices import Distribution, Stage
 from standards.findings import Finding, Status, figure, yes_no
 from standards.plan import Plan
@@ -11,7 +12,7 @@ from standards.rules.base import rule
 from standards.rules.unknowns import Fact, any_of, judge
 
 
-@rule("Emergency overland flow", cites="15-8-7(c)(1)c")
+@rule("Emergency overland flow", cites=section("7(c)(1)c"))
 def emergency_overflow(plan: Plan) -> Iterator[Finding]:
     def clause(provided: bool) -> Finding:
         required = "an emergency overland flow route for every facility"
@@ -25,7 +26,7 @@ def emergency_overflow(plan: Plan) -> Iterator[Finding]:
     )
 
 
-@rule("Easements for rate control", cites="15-8-7(c)(1)d")
+@rule("Easements for rate control", cites=section("7(c)(1)d"))
 def easements(plan: Plan) -> Iterator[Finding]:
     def clause(has_pond: bool, in_easements: bool) -> Finding:
         required = "every rate control facility within an easement"
@@ -47,7 +48,7 @@ def easements(plan: Plan) -> Iterator[Finding]:
     )
 
 
-@rule("Water quality facility", cites="15-8-7(c)(1)e")
+@rule("Water quality facility", cites=section("7(c)(1)e"))
 def water_quality_facility(plan: Plan) -> Iterator[Finding]:
     def clause(provided: bool) -> Finding:
         required = "a water quality facility"
@@ -64,7 +65,7 @@ def water_quality_facility(plan: Plan) -> Iterator[Finding]:
     )
 
 
-@rule("Hydrologic method", cites="15-8-7(c)(1)f, g", needs=("edition",))
+@rule("Hydrologic method", cites=f"{section('7(c)(1)f')}, g", needs=("edition",))
 def hydrology_method(plan: Plan, edition: Edition) -> Iterator[Finding]:
     hours, moisture = edition.storm_hours, edition.in_words("moisture_condition")
 
@@ -75,7 +76,9 @@ def hydrology_method(plan: Plan, edition: Edition) -> Iterator[Finding]:
                 Status.FAIL, f"Rerun the model with a {hours}-hour storm and {moisture}.", required
             )
         if distribution is not Distribution.TYPE_II:
-            message = "Use the Type II storm, or ask the Village to approve this one under 15-8-6(b)."
+            message = (
+                f"Use the Type II storm, or ask the Village to approve this one under {section('6(b)')}."
+            )
             return Finding(Status.REVIEW, message, required)
         return Finding(Status.PASS, "The model uses the storm that the Chapter names.", required)
 
@@ -94,7 +97,7 @@ def hydrology_method(plan: Plan, edition: Edition) -> Iterator[Finding]:
     )
 
 
-@rule("Sediment controls", cites="15-8-7(c)(1)j")
+@rule("Sediment controls", cites=section("7(c)(1)j"))
 def sediment_controls(plan: Plan) -> Iterator[Finding]:
     def clause(included: bool) -> Finding:
         required = "controls for tracking, dewatering and inlets, where appropriate"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ordinance.edition import Edition
+from ordinance.names import section
 from standards.basis import ANNUAL, ANNUAL_WITH_REUSE, TWO_YEAR, TWO_YEAR_WITH_REUSE
 from standards.choices import LandUse, Source
 from standards.findings import Finding, Status, figure
@@ -18,7 +19,7 @@ from standards.rules.unknowns import amount, judge, missing
 from standards.village import Village
 
 
-@rule("Infiltration device details", cites="15-8-7(c)(3)e")
+@rule("Infiltration device details", cites=section("7(c)(3)e"))
 @each_device
 def infiltration_data(plan: Plan, device: InfiltrationDevice) -> Finding:
     details = {
@@ -51,7 +52,7 @@ def _claim(unit: str, with_reuse: bool) -> str:
     return TWO_YEAR_WITH_REUSE if with_reuse else TWO_YEAR
 
 
-@rule("Infiltration volume", cites="15-8-7(c)(3)f, g, k", needs=("hydrology", "edition"))
+@rule("Infiltration volume", cites=f"{section('7(c)(3)f')}, g, k", needs=("hydrology", "edition"))
 def infiltration_volume(plan: Plan, hydrology: Hydrology | None, edition: Edition) -> Iterator[Finding]:
     """Check that the site infiltrates enough.
 
@@ -107,7 +108,7 @@ def infiltration_shortfall(plan: Plan, village: Village, recomputed: Share, unit
     )
 
 
-@rule("Pretreatment", cites="15-8-7(c)(3)h", needs=("edition",))
+@rule("Pretreatment", cites=section("7(c)(3)h"), needs=("edition",))
 @each_device
 def pretreatment(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
     @by_land_use

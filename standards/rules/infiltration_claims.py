@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ordinance.names import section
 from standards.choices import CoverType, Stage
 from standards.findings import Finding, Status, figure
 from standards.hydrology.results import Hydrology
@@ -25,7 +26,7 @@ CU_FT_AN_ACRE_INCH = Decimal(SQ_FT_AN_ACRE) / 12
 
 @rule(
     "Recomputed storm infiltration",
-    cites="15-8-7(c)(3)f, g",
+    cites=f"{section('7(c)(3)f')}, g",
     needs=("village", "hydrology"),
     cross_check=True,
 )
@@ -87,7 +88,7 @@ def _was_mostly_pervious(plan: Plan) -> bool | None:
     return 2 * (paved + water) < acres_of(covers)
 
 
-@rule("Yearly infiltration claimed", cites="15-8-7(c)(3)f, g", cross_check=True)
+@rule("Yearly infiltration claimed", cites=f"{section('7(c)(3)f')}, g", cross_check=True)
 def annual_claim(plan: Plan) -> Iterator[Finding]:
     annual, acres = plan.infiltration.annual, plan.site.acres
     if not annual.is_given:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import TypeVar
 
 from ordinance.edition import Edition
+from ordinance.names import section
 from standards.choices import Position, Source, WellKind
 from standards.findings import NOT_GIVEN, Finding, Status, figure, listed, yes_no
 from standards.measures import measured
@@ -19,7 +20,7 @@ Kind = TypeVar("Kind", Position, WellKind)
 Feature = tuple[Kind | None, Decimal | None]  # a karst feature or a well, and its distance
 
 
-@rule("Runoff that may not be infiltrated", cites="15-8-7(c)(3)i.1-3, j")
+@rule("Runoff that may not be infiltrated", cites=f"{section('7(c)(3)i.1')}-3, j")
 @each_device
 def infiltration_source(plan: Plan, device: InfiltrationDevice) -> Finding:
     def clause(drained: set[Source]) -> Finding:
@@ -37,7 +38,7 @@ def infiltration_source(plan: Plan, device: InfiltrationDevice) -> Finding:
     return judge(clause, sources(device), provided=named_sources(device))
 
 
-@rule("Distance from karst", cites="15-8-7(c)(3)i.4", needs=("edition",))
+@rule("Distance from karst", cites=section("7(c)(3)i.4"), needs=("edition",))
 @each_device
 def karst_setback(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
     setbacks = {
@@ -59,7 +60,7 @@ def karst_setback(plan: Plan, device: InfiltrationDevice, edition: Edition) -> F
     return replace(finding, measures=measured("ft", _nearest_too_close(setbacks, features)))
 
 
-@rule("Depth to groundwater or bedrock", cites="15-8-7(c)(3)i.5", needs=("edition",))
+@rule("Depth to groundwater or bedrock", cites=section("7(c)(3)i.5"), needs=("edition",))
 @each_device
 def groundwater_separation(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
     @by_land_use
@@ -84,7 +85,7 @@ def groundwater_separation(plan: Plan, device: InfiltrationDevice, edition: Edit
     return replace(finding, measures=measured("ft", device.separation_ft))
 
 
-@rule("Distance from wells", cites="15-8-7(c)(3)i.6", needs=("edition",))
+@rule("Distance from wells", cites=section("7(c)(3)i.6"), needs=("edition",))
 @each_device
 def well_setback(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
     setbacks = {WellKind.COMMUNITY: edition.community_well_ft, WellKind.PRIVATE: edition.private_well_ft}
@@ -105,7 +106,7 @@ def well_setback(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Fi
     return replace(finding, measures=measured("ft", _nearest_too_close(setbacks, wells)))
 
 
-@rule("Contaminated soil", cites="15-8-7(c)(3)i.7")
+@rule("Contaminated soil", cites=section("7(c)(3)i.7"))
 @each_device
 def contaminated_soil(plan: Plan, device: InfiltrationDevice) -> Finding:
     def clause(contaminated: bool) -> Finding:
@@ -121,7 +122,7 @@ def contaminated_soil(plan: Plan, device: InfiltrationDevice) -> Finding:
     )
 
 
-@rule("Filtering soil", cites="15-8-7(c)(3)i.8", needs=("edition",))
+@rule("Filtering soil", cites=section("7(c)(3)i.8"), needs=("edition",))
 @each_device
 def soil_filter(plan: Plan, device: InfiltrationDevice, edition: Edition) -> Finding:
     """Check that enough fine soil lies under the device. Only that above groundwater and bedrock counts."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ordinance.names import section
 from standards.findings import Finding, Status, listed
 from standards.plan import Plan
 from standards.rules.base import rule
@@ -16,7 +17,7 @@ CONDITIONS = {
 }
 
 
-@rule("Off-site facility", cites="15-8-7(e)(2)")
+@rule("Off-site facility", cites=section("7(e)(2)"))
 def off_site(plan: Plan) -> Iterator[Finding]:
     if plan.off_site_facilities is None:
         yield missing("the off-site facilities that the plan relies on (or say that there are none)")

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from ordinance.names import section
 from standards.findings import Finding, Status, listed
 from standards.hydrology.network import destinations, title_of
 from standards.plan import Plan
 from standards.rules.base import rule
 
 
-@rule("Where outlets drain", cites="15-8-9(a)(4)d", cross_check=True)
+@rule("Where outlets drain", cites=section("9(a)(4)d"), cross_check=True)
 def outlet_routes(plan: Plan) -> Iterator[Finding]:
     routed = [
         pond

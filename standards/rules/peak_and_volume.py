@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import partial
 
 from ordinance.edition import Edition
+from ordinance.names import section
 from standards.choices import CoverType, SoilGroup, Stage
 from standards.curve_numbers import SEALED, good_condition
 from standards.findings import Finding, Status, figure
@@ -24,7 +25,7 @@ def point_and_storm(point: str, storm: str) -> str:
     return f"{point}, {storm}-year"
 
 
-@rule("Peak flow", cites="15-8-7(c)(3)a", needs=("village",))
+@rule("Peak flow", cites=section("7(c)(3)a"), needs=("village",))
 def peak_flow(plan: Plan, village: Village) -> Iterator[Finding]:
     if not plan.discharge_points:
         yield missing("each point where runoff leaves the site")
@@ -34,7 +35,7 @@ def peak_flow(plan: Plan, village: Village) -> Iterator[Finding]:
             yield _no_increase("peak_flow", point_and_storm(point.name, storm), pre, post, village)
 
 
-@rule("Runoff volume", cites="15-8-7(c)(3)b", needs=("village",))
+@rule("Runoff volume", cites=section("7(c)(3)b"), needs=("village",))
 def runoff_volume(plan: Plan, village: Village) -> Iterator[Finding]:
     """Check that the volume does not grow where the water ends in a depression with no positive outlet."""
     if not plan.discharge_points:
@@ -78,7 +79,7 @@ def _no_increase(
     )
 
 
-@rule("Curve numbers before development", cites="15-8-7(c)(3)c", needs=("edition",))
+@rule("Curve numbers before development", cites=section("7(c)(3)c"), needs=("edition",))
 def pre_development_cn(plan: Plan, edition: Edition) -> Iterator[Finding]:
     """Check that land before development is taken to be in good condition.
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ordinance.names import section
 from standards.choices import OutletType, PracticeKind, Stage
 from standards.drainage import Junction, Pond
 from standards.findings import Finding, Status
@@ -18,7 +19,7 @@ EMPTY_BETWEEN_STORMS = (PracticeKind.DRY_POND, *BUILT_TO_SOAK, *MAY_BE_LINED)
 FITS = Finding(Status.PASS, "Its shape fits its kind.")
 
 
-@rule("Kind of practice", cites="15-8-6(a)", cross_check=True)
+@rule("Kind of practice", cites=section("6(a)"), cross_check=True)
 def practice_kind(plan: Plan) -> Iterator[Finding]:
     nodes: list[Pond | Junction] = [*(plan.ponds or []), *plan.junctions]
     stated = [(node, node.kind) for node in nodes if node.kind and node.stage is not Stage.PRE]

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import partial
 
 from ordinance.edition import Edition
+from ordinance.names import section
 from standards.choices import WaterKind
 from standards.findings import Finding, Status, figure, yes_no
 from standards.measures import measured
@@ -18,12 +19,12 @@ WETLANDS = {kind for kind in WaterKind if kind.endswith("wetland")}
 NO_AREA = Finding(Status.NOT_APPLICABLE, "This water has no protective area.")
 
 
-@rule("Protective area width", cites="15-8-7(c)(4)a, c.1", needs=("edition",))
+@rule("Protective area width", cites=f"{section('7(c)(4)a')}, c.1", needs=("edition",))
 def protective_width(plan: Plan, edition: Edition) -> Iterator[Finding]:
     yield from _each_area(plan, partial(_width, edition))
 
 
-@rule("Cover in a protective area", cites="15-8-7(c)(4)c.1, c.2", needs=("edition",))
+@rule("Cover in a protective area", cites=f"{section('7(c)(4)c.1')}, c.2", needs=("edition",))
 def protective_cover(plan: Plan, edition: Edition) -> Iterator[Finding]:
     yield from _each_area(plan, partial(_cover, edition))
 

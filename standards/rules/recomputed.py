@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ordinance.names import section
 from standards.choices import Stage
 from standards.drainage import DischargePoint
 from standards.findings import Finding, Status, figure, listed
@@ -93,7 +94,7 @@ def _shortfall(
     )
 
 
-@rule("Recomputed hydrology", cites="15-8-7(c)(1)f", needs=("village", "hydrology"), cross_check=True)
+@rule("Recomputed hydrology", cites=section("7(c)(1)f"), needs=("village", "hydrology"), cross_check=True)
 def recomputed_hydrology(plan: Plan, village: Village, hydrology: Hydrology | None) -> Iterator[Finding]:
     if hydrology is None:
         yield STILL_RUNNING

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ordinance.names import section
 from standards.findings import Finding, Status, figure
 from standards.hydrology.gaps import Unknown
 from standards.hydrology.rational import Run, recompute_sewers
@@ -29,7 +30,7 @@ def doubts_on(run: Run) -> Iterator[str]:
         yield f"It is smaller than the pipe above it, {larger[0]}, so debris can lodge there."
 
 
-@rule("Storm sewer capacity", cites="15-8-7(c)(1)h", cross_check=True)
+@rule("Storm sewer capacity", cites=section("7(c)(1)h"), cross_check=True)
 def sewer_capacity(plan: Plan) -> Iterator[Finding]:
     if not plan.storm_sewers.pipes:
         yield Finding(Status.NOT_APPLICABLE, "The plan data lists no storm sewers.")

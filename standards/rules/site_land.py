@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
+from ordinance.names import section
 from standards.choices import Stage
 from standards.findings import Finding, Status, figure, listed
 from standards.off_site_land import AREA_TOLERANCE, excess_acres, likely_off_site, own_land
@@ -14,7 +15,7 @@ from standards.rules.unknowns import missing
 MOST_NAMED = 8
 
 
-@rule("The site's own land", cites="15-8-9(a)(4)d", cross_check=True)
+@rule("The site's own land", cites=section("9(a)(4)d"), cross_check=True)
 def site_land(plan: Plan) -> Iterator[Finding]:
     site = plan.site
     before, after = (sum((land.acres for land in own_land(plan, stage)), Decimal(0)) for stage in Stage)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from graphlib import TopologicalSorter
 
+from ordinance.names import section
 from standards.choices import Stage
 from standards.drainage import Subcatchment
 from standards.findings import Finding, Status, figure, listed, percent
@@ -50,7 +51,7 @@ def _doubts_on_totals(
         )
 
 
-@rule("Solids removal claimed", cites="15-8-7(c)(2)", cross_check=True)
+@rule("Solids removal claimed", cites=section("7(c)(2)"), cross_check=True)
 def solids_claim(plan: Plan) -> Iterator[Finding]:
     areas, land = plan.water_quality.areas or [], subcatchments_of(plan, Stage.POST)
     required = (

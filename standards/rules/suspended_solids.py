@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from ordinance.edition import Edition
+from ordinance.names import section
 from standards.choices import Development, ParticleDistribution, QualityModel, RainfallRecord
 from standards.findings import Finding, Status, figure, percent
 from standards.measures import measured
@@ -21,7 +22,7 @@ def _share_owed(development: Development | None, edition: Edition) -> Decimal:
     return redeveloped if development is Development.REDEVELOPMENT else new
 
 
-@rule("Suspended solids removed", cites="15-8-7(c)(2)a, b, f", needs=("edition",))
+@rule("Suspended solids removed", cites=f"{section('7(c)(2)a')}, b, f", needs=("edition",))
 def tss_reduction(plan: Plan, edition: Edition) -> Iterator[Finding]:
     """Check that the whole site's pounds removed reach the sum of what each area owes."""
     areas = plan.water_quality.areas
@@ -92,7 +93,7 @@ def _totals(areas: list[QualityArea], default: Development | None, edition: Edit
     return f"at least {share(owed)}" if is_known else either, share(removed)
 
 
-@rule("Water quality model", cites="15-8-7(c)(2)c-e")
+@rule("Water quality model", cites=f"{section('7(c)(2)c')}-e")
 def tss_model(plan: Plan) -> Iterator[Finding]:
     def clause(model: QualityModel, record: RainfallRecord, particles: ParticleDistribution) -> Finding:
         required = "P8, Minneapolis 1959, NURP50"

@@ -23,7 +23,9 @@ def test_every_citation_in_the_source_has_plain_words_of_its_own():
     files = [
         path for folder in folders for kind in ("*.py", "*.html") for path in (ROOT / folder).rglob(kind)
     ]
-    cited = {citation for path in files for citation in CITATION.findall(path.read_text("utf-8"))}
+    source = "\n".join(path.read_text("utf-8") for path in files)
+    in_full = re.sub(r"""section\(["']|\{% name 'chapter' %\}-|\{% cite "(?=\d)""", "15-8-", source)
+    cited = set(CITATION.findall(in_full))
     assert len(cited) > 100
     lacking = {
         citation

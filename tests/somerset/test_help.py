@@ -79,7 +79,7 @@ def test_anyone_can_read_it_and_an_error_page_links_to_it(client, db):
         ("forgot my password", "I forgot my password"),
         ("undo a mistake", "How do I undo a mistake?"),
         ("restore backup", "Get the portal back"),
-        ("title companies", "A title company's question"),
+        ("title companies", "Answer a title company"),
         ("financial gaurantee", "The financial guarantee"),
     ],
 )

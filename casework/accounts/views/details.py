@@ -28,6 +28,7 @@ from casework.letters.outbox import has_mail_server, notify, readdress
 from casework.pages import bind, form_page, page_of, search_words
 from casework.people.changing import follow_account
 from casework.village.models import OfficeChange, Village
+from ordinance.names import NAMES
 
 SALT, LINK_LIFETIME = "new e-mail address", timedelta(days=3)
 EMAIL_TAKEN = "That address cannot be used for this account. Enter another."
@@ -46,7 +47,7 @@ def _send_confirmation_link(request: SignedInRequest, user: User, email: str, pa
     """Check the password of whoever asks, and send and return a link that confirms the new address."""
     if not (has_mail_server() or request.user.is_clerk):
         raise Refused(
-            "This portal cannot send e-mail yet. Ask the Village Clerk to change your address.", "email"
+            f"This portal cannot send e-mail yet. Ask the {NAMES.clerk} to change your address.", "email"
         )
     check_own_password(request, password)
     if _is_taken(email, user):
@@ -144,7 +145,7 @@ def _change_email(user: User, email: str) -> None:
                 type(subject)._default_manager.filter(pk=subject.pk).update(**{field.name: email})
         readdress(case, old_email, email)
     follow_account(user, old_email)
-    body = f"Your account now uses {email}. If you did not ask for this, tell the Village Clerk at once."
+    body = f"Your account now uses {email}. If you did not ask for this, tell the {NAMES.clerk} at once."
     notify([old_email], "Your e-mail address was changed", body)
 
 

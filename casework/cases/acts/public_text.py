@@ -16,11 +16,12 @@ from casework.contacts import without_contacts
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from casework.exceptions import Refused
+from ordinance.names import section
 
 CHECK = duty(
     "check_public_text",
     "Check the public text, since what it stands for has changed",
-    "15-8-8(c)(7)",
+    section("8(c)(7)"),
     owed_by=Role.CLERK,
     act="edit_public_text",
     days=5,
@@ -71,7 +72,7 @@ def duty_to_check_public_text(subject: Subject) -> Iterator[Due]:
     "See and edit the public text",
     on=Subject,
     by=COUNTER,
-    cites="15-8-8(c)(7)",
+    cites=section("8(c)(7)"),
     form=PublicTextForm,
     when=lambda subject: subject.case.public_text,
     place="",

@@ -17,6 +17,7 @@ from casework.people.entering import Chosen, enter_person, typed_over
 from casework.people.models import Details, key_of_name, same_person
 from casework.people.ties import cases_of, parts_of
 from casework.words import day, money
+from ordinance.names import section
 from permits.applications.acts.drafts import question_acres, save_contact, set_site
 from permits.applications.completeness import recompute_state
 from permits.applications.forms.corrections import DateCorrectionForm, DetailsForm
@@ -28,7 +29,7 @@ from permits.decisions.permit import recount_permit
 from permits.fees import ledger
 from permits.fees.calculation import refigure_fee_for_area, refigure_fee_for_arrival
 
-CITES = "15-8-8(c)(7)"
+CITES = section("8(c)(7)")
 
 DATED = Fact[Application](
     "dated",
@@ -93,7 +94,7 @@ def correct_details(
     "Record a contact",
     on=Application,
     by=COUNTER,
-    cites="15-8-9(a)(1)",
+    cites=section("9(a)(1)"),
     form=ContactForm,
     place="",
     tab="application",
@@ -108,7 +109,7 @@ def record_contact(ctx: ActContext, application: Application, **contact: Any) ->
     "Correct a date",
     on=Application,
     by=COUNTER,
-    cites="15-8-8(c)(7)",
+    cites=section("8(c)(7)"),
     form=DateCorrectionForm,
     place="more",
     tab="application",

@@ -21,6 +21,7 @@ from casework.editions.history import key_on
 from casework.localtime import today
 from casework.people.entering import Chosen, enter_person, typed_over
 from casework.people.models import Details
+from ordinance.names import section
 from permits.applications.forms.drafts import ApplicantForm, ContactForm, SiteForm, StartForm
 from permits.applications.models import KIND, Application, Contact
 from permits.applications.queries import site_answers, unnamed_owners_parts
@@ -133,7 +134,7 @@ def save_applicant(
     "Contact",
     on=Application,
     by=APPLICANT,
-    cites="15-8-9(a)(1)",
+    cites=section("9(a)(1)"),
     form=ContactForm,
     place="",
     tab="application",

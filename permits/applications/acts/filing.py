@@ -11,6 +11,7 @@ from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.village.models import Village
 from casework.words import day
+from ordinance.names import section
 from permits.applications.acts.drafts import APPLICANT, note_conflicts
 from permits.applications.completeness import missing_parts, recompute_state
 from permits.applications.facts import WITHDRAWN, issue_application_receipt
@@ -22,7 +23,7 @@ from permits.plans.models import PlanVersion
 from permits.plans.required_documents import AGREEMENT
 from permits.plans.versions import freeze_working_copy
 
-FILING_CITATION = "15-8-8(b)"
+FILING_CITATION = section("8(b)")
 
 
 def register_filing(ctx: ActContext, application: Application, received_on: date) -> None:

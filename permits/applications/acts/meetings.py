@@ -13,11 +13,12 @@ from casework.acts.wrapper import act
 from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.localtime import today
+from ordinance.names import section
 from permits.applications.facts import MEETING, READY_TO_FILE
 from permits.applications.forms.meetings import MeetingHeldForm, MeetingRequestForm, MeetingScheduleForm
 from permits.applications.models import Application, Meeting
 
-CITES = "15-8-7(c)(1)a"
+CITES = section("7(c)(1)a")
 
 
 @act(
@@ -33,7 +34,7 @@ CITES = "15-8-7(c)(1)a"
 )
 def request_meeting(ctx: ActContext, application: Application, *, request: str, phone: str) -> None:
     """You must meet with the Village before you file. The meeting covers the approvals you need and the
-    standards that apply. The Building Inspector will give you a time. Your draft plan stays private."""
+    standards that apply. The {inspector} will give you a time. Your draft plan stays private."""
     application.meetings.create(requested_on=ctx.today, request=request, phone=phone)
     ctx.case.before_village = True
     ctx.case.save(update_fields=["before_village"])

@@ -11,6 +11,7 @@ from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.words import day
+from ordinance.names import section
 from permits.applications.acts.drafts import copy_to_draft, latest_copy
 from permits.applications.models import Application
 from permits.construction.forms import ExtensionDecisionForm, ExtensionRequestForm
@@ -20,7 +21,7 @@ from permits.maintenance.agreements import note_plan_agreed_on
 from permits.maintenance.models import Practice
 from permits.maintenance.renewal import carry_over
 
-CITES = "15-8-8(f)(2)"
+CITES = section("8(f)(2)")
 
 
 def _check_extends_permit(application: Application, until: date) -> None:
@@ -99,7 +100,7 @@ def decide_extension(
     "Renew the permit",
     on=Application,
     by=(Role.LEAD,),
-    cites="15-8-8(f)",
+    cites=section("8(f)"),
     when=lambda application: (
         (permit := open_permit(application)) and permit.expired and not permit.completed_on
     ),

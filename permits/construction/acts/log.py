@@ -17,6 +17,7 @@ from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.localtime import now, today
 from casework.words import day
+from ordinance.names import NAMES
 from ordinance.phrases import phrase
 from permits.applications.models import Application
 from permits.construction.acts.misses import guard_missed_entries
@@ -163,7 +164,7 @@ def declare_shutdown(
     objected_to = application.shutdowns.filter(objected_on__isnull=False, last_day__gte=first_day)
     if ctx.by_party and objected_to.exists():
         raise Refused(
-            "The Village objected to a shutdown for these days. Ask the Building Inspector to record a new "
+            f"The Village objected to a shutdown for these days. Ask the {NAMES.inspector} to record a new "
             "one."
         )
     text = f"A winter shutdown was declared, from {day(first_day)} through {day(last_day)}.\n{stabilized}"

@@ -10,6 +10,7 @@ from casework.acts.wrapper import Writes, act
 from casework.exceptions import Refused
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
+from ordinance.names import section
 from permits.applications.acts.drafts import APPLICANT
 from permits.applications.models import Application, plan_to_rule_on
 from permits.construction.forms import RULINGS, ModificationRulingForm
@@ -28,7 +29,7 @@ from permits.review.forms.requests import PaperVersionForm, SendWorkingCopyForm
 from permits.review.models import Modification
 from permits.review.queries import unchanged_plan
 
-CITES = "15-8-8(d)(6)"
+CITES = section("8(d)(6)")
 
 
 def _open_modification(
@@ -76,7 +77,7 @@ def send_modification(ctx: ActContext, application: Application, *, note: str = 
 def record_paper_modification(
     ctx: ActContext, application: Application, *, received_on: date, papers: Sequence[Paper], note: str = ""
 ) -> None:
-    """Use this for e-mail too. Its files make a new plan version, for the Building Inspector to rule on."""
+    """Use this for e-mail too. Its files make a new plan version, for the {inspector} to rule on."""
     occasion, since = PlanVersion.Occasion.MODIFICATION, permit_of(application).issued_on
     version = freeze_paper(
         ctx, application, occasion, since, received_on=received_on, papers=papers, note=note

@@ -14,6 +14,7 @@ from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.words import day
 from ordinance.edition import Period
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.construction.acts.misses import guard_missed_entries
 from permits.construction.forms import (
@@ -24,7 +25,7 @@ from permits.construction.forms import (
 )
 from permits.construction.models import RequiredNotice, open_permit, permit_of
 
-CITES = "15-8-8(d)(4)"
+CITES = section("8(d)(4)")
 
 
 def _record_notice(ctx: ActContext, subject: str, text: str, on: date, late: str) -> None:
@@ -190,7 +191,7 @@ def give_required_notice(
     work_on: date,
     received_on: date | None = None,
 ) -> None:
-    """The Building Inspector is told, and may come to see the work."""
+    """The {inspector} is told, and may come to see the work."""
     refuse_if_before(work_on, permit_of(application).issued_on, "The permit was issued", "work_on")
     notice.given_on, notice.work_on = ctx.received(received_on), work_on
     notice.save()

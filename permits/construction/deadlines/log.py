@@ -19,12 +19,13 @@ from casework.letters.outbox import notify_parties
 from casework.localtime import now, today
 from casework.query_cache import cached
 from casework.words import day
+from ordinance.names import section
 from ordinance.phrases import WEEK
 from permits.applications.models import Application
 from permits.construction.log_schedule import OwedEntry, owed_after_rain, owed_regularly
 from permits.construction.models import LogEntry, Rain, Shutdown
 
-LOG_CITES = "15-8-8(d)(14)"
+LOG_CITES = section("8(d)(14)")
 SAME_RAIN = timedelta(hours=2)  # two gauges can differ this much on when one rain ended
 EROSION_LOG = duty(
     "erosion_log",

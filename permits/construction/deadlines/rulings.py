@@ -7,6 +7,7 @@ from casework.deadlines.calendar import DAY
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from casework.words import day
+from ordinance.names import section
 from permits.applications.models import Application, plan_to_rule_on
 from permits.construction.deadlines.log import LOG_CITES
 from permits.construction.models import open_permit
@@ -16,7 +17,7 @@ from permits.review.models import Modification
 DECIDE_EXTENSION = duty(
     "extension",
     "Decide the request to extend the permit",
-    "15-8-8(f)(2)",
+    section("8(f)(2)"),
     owed_by=Role.INSPECTOR,
     act="decide_extension",
     target=True,
@@ -52,7 +53,7 @@ def duty_to_rule_on_miss(application: Application) -> Iterator[Due]:
 MODIFICATION_REVIEW = duty(
     "modification_review",
     "Review the plan modification, and make a recommendation",
-    "15-8-8(d)(6)",
+    section("8(d)(6)"),
     owed_by=Role.ENGINEER,
     days=7,
     business=True,
@@ -61,7 +62,7 @@ MODIFICATION_REVIEW = duty(
 RULE_ON_MODIFICATION = duty(
     "modification",
     "Rule on the plan modification",
-    "15-8-8(d)(6)",
+    section("8(d)(6)"),
     owed_by=Role.INSPECTOR,
     act="rule_on_modification",
     days=10,

@@ -12,6 +12,7 @@ from casework.exceptions import Refused
 from casework.letters.issuing import issue_letter
 from casework.letters.outbox import notify_parties
 from casework.words import day
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from permits.applications.state_machine import STATE_MACHINE
 from permits.decisions import forms
@@ -63,7 +64,7 @@ def _inform_by(ctx: ActContext, application: Application) -> date | None:
     "Approve",
     on=Application,
     by=INSPECTOR,
-    cites="15-8-8(c)(2)",
+    cites=section("8(c)(2)"),
     form=forms.ApprovalForm,
     tab="permit",
     undo=UNTIL_SENT,
@@ -138,7 +139,7 @@ def _issue(
     """Issue the permit today, and write its letter after the act."""
     permit = begin_permit(ctx, application, decision, ctx.today)
     valid = f"It is valid through {day(permit.valid_through)}."
-    ctx.record(f"The permit was issued. {valid}", citation="15-8-8(c)(3)")
+    ctx.record(f"The permit was issued. {valid}", citation=section("8(c)(3)"))
 
     def write() -> None:
         issue_letter(
@@ -146,7 +147,7 @@ def _issue(
             "permit",
             "Storm water management permit",
             template="permits/decisions/letters/permit.html",
-            announcement=f"Your permit is issued. {valid} Tell the Building Inspector at least "
+            announcement=f"Your permit is issued. {valid} Tell the {NAMES.inspector} at least "
             f"{ctx.case.edition.work_notice} before you start work.",
             context={
                 "decision": decision,
@@ -164,7 +165,7 @@ def _issue(
     "Issue the permit",
     on=Application,
     by=INSPECTOR,
-    cites="15-8-8(c)(3)",
+    cites=section("8(c)(3)"),
     when=_all_met,
     tab="permit",
     undo=UNTIL_SENT,
@@ -180,7 +181,7 @@ def issue_permit(ctx: ActContext, application: Application) -> None:
     "Disapprove",
     on=Application,
     by=INSPECTOR,
-    cites="15-8-8(c)(4)",
+    cites=section("8(c)(4)"),
     form=forms.DisapprovalForm,
     tab="permit",
     undo=UNTIL_SENT,
@@ -230,7 +231,7 @@ def disapprove(
     "Require something before issue",
     on=Application,
     by=INSPECTOR,
-    cites="15-8-8(e)",
+    cites=section("8(e)"),
     form=forms.PrerequisitesForm,
     place="more",
     tab="permit",
@@ -256,7 +257,7 @@ def require_before_issue(
     "Record a requirement as done",
     on=Application,
     by=COUNTER,
-    cites="15-8-8(c)(3)",
+    cites=section("8(c)(3)"),
     form=forms.PrerequisiteMetForm,
     place="",
     tab="permit",
@@ -272,10 +273,10 @@ def meet_prerequisite(
     outcome: str = "met",
     evidence: Document | None = None,
 ) -> None:
-    """When the last one is done, the Building Inspector can issue the permit."""
+    """When the last one is done, the {inspector} can issue the permit."""
     waived = outcome == "waived"
     if waived and not ctx.by.is_inspector:
-        raise Refused("Only the Building Inspector can drop a requirement.", "outcome")
+        raise Refused(f"Only the {NAMES.inspector} can drop a requirement.", "outcome")
     if prerequisite.kind == Prerequisite.Kind.GUARANTEE:
         if not waived:
             raise Refused(

@@ -11,6 +11,7 @@ from casework.exceptions import Refused
 from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties
 from casework.words import day
+from ordinance.names import section
 from permits.applications.completeness import recompute_state
 from permits.applications.models import Application, State
 from permits.applications.state_machine import STATE_MACHINE
@@ -56,7 +57,7 @@ def _terms_set_on_appeal(application: Application) -> list[str]:
     "Record a decision or request given on paper",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites="15-8-8(c)",
+    cites=section("8(c)"),
     form=PaperDecisionForm,
     place="more",
     tab="permit",

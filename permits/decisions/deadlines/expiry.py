@@ -12,6 +12,7 @@ from casework.deadlines.reconciling import Due, derives
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.query_cache import cached
 from casework.words import counted, day
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from permits.decisions.facts import EXPIRED
 from permits.decisions.models import Permit
@@ -31,7 +32,7 @@ def _remind(ctx: ActContext, deadline: Countdown, left: int) -> None:
     notify_parties(
         ctx.case,
         subject,
-        f"{valid} If the storm water practices will not be finished by then, ask the Building Inspector "
+        f"{valid} If the storm water practices will not be finished by then, ask the {NAMES.inspector} "
         "for an extension before it expires.",
     )
     if left <= STAFF_HEAR_FROM_DAYS_LEFT:
@@ -44,7 +45,7 @@ def _expire(ctx: ActContext, deadline: Countdown) -> str:
     notify_parties(
         ctx.case,
         "Permit expired",
-        f"{text} No more land may be disturbed under it. Contact the Building Inspector before you go on.",
+        f"{text} No more land may be disturbed under it. Contact the {NAMES.inspector} before you go on.",
         tells=EXPIRED(),
     )
     notify_staff(ctx.case, [Role.INSPECTOR], "Permit expired", text)
@@ -55,7 +56,7 @@ EXPIRY = register(
     Clock(
         "permit_expiry",
         "Last day of the permit",
-        "15-8-8(f)",
+        section("8(f)"),
         "permit_term",
         run_out=_expire,
         remind=_remind,

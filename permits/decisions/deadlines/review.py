@@ -15,6 +15,7 @@ from casework.letters.outbox import notify_parties, notify_staff
 from casework.query_cache import cached
 from casework.words import day
 from ordinance.edition import Period
+from ordinance.names import NAMES, section
 from ordinance.phrases import fill
 from permits.applications.models import Application, State
 from permits.applications.state_machine import IN_REVIEW
@@ -35,7 +36,7 @@ def _remind_office(ctx: ActContext, deadline: Countdown, left: int, otherwise: s
         roles.append(Role.CLERK)
     subject = f"{Period(left, deadline.business)} left to decide" if left else "Decide today"
     body = (
-        "The Building Inspector has not yet decided this application. The last day is "
+        f"The {NAMES.inspector} has not yet decided this application. The last day is "
         f"{day(deadline.due_on)}. {fill(otherwise, ctx.case.edition)}"
     )
     notify_staff(ctx.case, roles, subject, body)
@@ -88,20 +89,22 @@ DEEMED_APPROVAL = register(
     Clock(
         "deemed_approval",
         "Last day to decide before deemed approval",
-        "15-8-8(c)(6)",
+        section("8(c)(6)"),
         "review",
         run_out=_review_period_over,
         remind=partial(_remind_office, otherwise="After that it is deemed approved."),
         reminders=(30, 15, 10, 5, 2, 1, 0),
         heading=DECIDE_BY,
-        consequence=("Deemed approved on {next_day} unless the Building Inspector decides by {last_day}."),
+        consequence=(
+            f"Deemed approved on {{next_day}} unless the {NAMES.inspector} decides by {{last_day}}."
+        ),
     )
 )
 DECISION_AFTER_ANSWER = register(
     Clock(
         "decision_after_answer",
         "Decision due after additional information or a remand",
-        "15-8-8(c)(5)",
+        section("8(c)(5)"),
         "after_answer",
         run_out=_decision_overdue,
         remind=partial(_remind_office, otherwise="After that the decision is overdue."),
@@ -114,7 +117,7 @@ FIRST_PERIOD = register(
     Clock(
         "first_period",
         "End of the first {review}, counted without a pause",
-        "15-8-8(c)(2)",
+        section("8(c)(2)"),
         "review",
         run_out=_first_period_over,
         remind=partial(
@@ -135,7 +138,7 @@ ANSWER_AWAITED = register(
     Clock(
         "answer_awaited",
         "The applicant's answer is expected",
-        "15-8-8(c)(5)",
+        section("8(c)(5)"),
         WAIT_FOR_ANSWER,
         run_out=_answer_overdue,
         remind=_remind_applicant,

@@ -11,12 +11,13 @@ from casework.exceptions import Refused
 from casework.ledger.models import Method
 from casework.ledger.posting import pay
 from casework.words import day
+from ordinance.names import section
 from permits.applications.completeness import recompute_state
 from permits.applications.models import FEE, Application
 from permits.fees import ledger
 from permits.fees.forms import PaymentForm
 
-FEE_CITATION = "15-8-12"
+FEE_CITATION = section("12")
 UNUSUALLY_EARLY = timedelta(days=30)
 
 

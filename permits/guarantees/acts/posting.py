@@ -11,6 +11,7 @@ from casework.cases.models import Audience, Document
 from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import void_letters, write_notice
 from casework.words import counted, day, money
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.applications.state_machine import PENDING, REFUSED_OR_ENDED
 from permits.decisions import prerequisites
@@ -28,7 +29,7 @@ from permits.guarantees.ledger import (
 from permits.guarantees.models import Guarantee, GuaranteeEntry, Instrument, Portion
 from permits.guarantees.statements import send_statement
 
-CITES = "15-8-11"
+CITES = section("11")
 
 
 def follow_guarantee(ctx: ActContext, application: Application, on: date | None = None) -> None:
@@ -51,7 +52,7 @@ def _where_amount_is_offered(application: Application) -> str:
     "Set the guarantee's amount",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites="15-8-11(a)",
+    cites=section("11(a)"),
     form=SetGuaranteeForm,
     place=_where_amount_is_offered,
     tab="money",
@@ -78,9 +79,10 @@ def set_guarantee(
     sections = {
         "What to do": "Bring the Village a letter of credit, a surety bond or cash in a form that it "
         "accepts. It must let the Village use the money, after written notice, to finish or maintain the "
-        "practices if you do not (15-8-11(a)).",
+        f"practices if you do not ({section('11(a)')}).",
         "When it is released": "The construction portion on certified as-built plans, or in part as stages "
-        "are finished. The maintenance portion when responsibility passes to someone else (15-8-11(b)).",
+        "are finished. The maintenance portion when responsibility passes to someone else "
+        f"({section('11(b)')}).",
     }
     write_notice(
         ctx, "guarantee_required", "Financial guarantee required", lead, facts=facts, sections=sections

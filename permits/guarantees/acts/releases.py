@@ -17,6 +17,7 @@ from casework.exceptions import Refused
 from casework.ledger.acts import ledger_rows
 from casework.letters.issuing import write_notice
 from casework.words import day, money
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from permits.guarantees.forms import NO_NOTICE, DrawForm, NoticeOfDefaultForm, ReleaseForm
 from permits.guarantees.ledger import (
@@ -40,7 +41,7 @@ def _check_release_allowed(application: Application, portion: str) -> None:
     if portion == Portion.MAINTENANCE:
         raise Refused(
             "The maintenance portion is released only once responsibility has passed to someone else "
-            "(15-8-11(b)(2)).",
+            f"({section('11(b)(2)')}).",
             "portion",
         )
     if not application.permit:
@@ -48,7 +49,7 @@ def _check_release_allowed(application: Application, portion: str) -> None:
     if not held(application, portion=portion):
         raise Refused(
             "The last of the construction portion is released only on certified as-built plans "
-            "(15-8-11(b)(1)).",
+            f"({section('11(b)(1)')}).",
             "amount",
         )
 
@@ -57,7 +58,7 @@ def _check_release_allowed(application: Application, portion: str) -> None:
     "Release some or all",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites="15-8-11(b)",
+    cites=section("11(b)"),
     form=ReleaseForm,
     when=held,
     place="",
@@ -88,14 +89,16 @@ def release_guarantee(
     if (unpaid := sum((debt.owed for debt in unpaid_debts(application)), Decimal(0))) > held(application):
         raise Refused(
             f"The Village is owed {money(unpaid)} for its work here. Take that from the guarantee first "
-            "(15-8-11(b)).",
+            f"({section('11(b)')}).",
             "amount",
         )
     still_needed = (
         portion == Portion.MAINTENANCE and application.permit and not is_covered(application, portion)
     )
     if still_needed and not signed_agreement(application):
-        ctx.effects.append("It is released although no signed agreement is on record (15-8-11(b)(2)).")
+        ctx.effects.append(
+            f"It is released although no signed agreement is on record ({section('11(b)(2)')})."
+        )
     title, lead = (
         "Partial release of a guarantee",
         f"The Village releases {{amount}} of the guarantee for {portion}.",
@@ -114,7 +117,7 @@ def release_guarantee(
     "Give notice before a draw",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites="15-8-11(a)",
+    cites=section("11(a)"),
     form=NoticeOfDefaultForm,
     when=held,
     place="",
@@ -136,7 +139,7 @@ def give_notice_of_default(ctx: ActContext, application: Application, *, unmet: 
             ctx,
             "default",
             "Notice before a draw on your guarantee",
-            "The requirements of Chapter 15-8 have not been met on this site.",
+            f"The requirements of Chapter {NAMES.chapter} have not been met on this site.",
             sections={"What is not met": unmet, "What happens next": then},
             to=to,
         )
@@ -157,7 +160,7 @@ def _their_costs(application: Application, inputs: Mapping[str, Any]) -> list[Qu
     "Draw on it",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites="15-8-11(a)",
+    cites=section("11(a)"),
     form=DrawForm,
     when=held,
     place="",
@@ -182,7 +185,10 @@ def draw_on_guarantee(
         raise Refused("Enter an amount.", "amount")
     notices = ctx.case.letters.filter(kind="default", voided_on=None)
     if (notice := notices.filter(informed_on__lte=on).last()) is None:
-        late = "A draw needs earlier written notice (15-8-11(a)). The notice had not gone out by that day."
+        late = (
+            f"A draw needs earlier written notice ({section('11(a)')}). The notice had not gone out by that "
+            "day."
+        )
         raise Refused(late if notices.exists() else NO_NOTICE)
     that_day = application.guarantee_entries.filter(
         kind=GuaranteeEntry.Kind.DRAW, reversal=None, on=on, portion=portion

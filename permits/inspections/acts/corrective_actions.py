@@ -13,6 +13,7 @@ from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.words import day
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.inspections.forms.corrective_actions import CloseCorrectiveActionForm, ReportCorrectiveActionForm
 from permits.inspections.models import CorrectiveAction, has_open_actions, open_actions
@@ -27,7 +28,7 @@ from permits.maintenance.responsibility import (
     site_addressee,
 )
 
-CITES = "15-8-10(c)(7)"
+CITES = section("10(c)(7)")
 
 
 def _still_open(application: Application, action: CorrectiveAction) -> CorrectiveAction:

@@ -16,6 +16,7 @@ from casework.letters.issuing import void_letters
 from casework.letters.models import Letter
 from casework.people.models import same_person
 from casework.words import day
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.construction.models import open_permit
 from permits.decisions import prerequisites
@@ -248,6 +249,6 @@ def _apply_to_permit(ctx: ActContext, application: Application, inspection: Insp
         ctx.record(
             "The practices are finished. Flagged: no notice of completion was given.",
             on=on,
-            citation="15-8-8(d)(4)",
+            citation=section("8(d)(4)"),
             finished_by=inspection.pk,
         )

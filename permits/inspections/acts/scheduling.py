@@ -8,6 +8,7 @@ from casework.acts.undo import struck
 from casework.acts.wrapper import act
 from casework.exceptions import Refused
 from casework.letters.outbox import notify_staff
+from ordinance.names import section
 from permits.applications.models import Application, State
 from permits.inspections.forms.scheduling import (
     CancelInspectionForm,
@@ -20,7 +21,7 @@ from permits.inspections.report import readers_of
 from permits.maintenance.facts import INSPECTION
 from permits.maintenance.responsibility import notify_site, who_owes
 
-CITES = "15-8-13(b)"
+CITES = section("13(b)")
 
 
 def _tell_everyone(
@@ -50,7 +51,7 @@ def where_offered(application: Application) -> str:
 def request_inspection(
     ctx: ActContext, application: Application, *, kind: str, note: str, inspection: Inspection | None = None
 ) -> None:
-    """The Building Inspector will give you a day."""
+    """The {inspector} will give you a day."""
     check_kind(application, kind)
     if who_owes(application) != Role.APPLICANT:
         raise Refused("Someone else is now responsible for this site.")

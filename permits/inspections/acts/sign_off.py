@@ -12,6 +12,7 @@ from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_staff
 from casework.people.models import same_person
 from casework.words import day, searchable
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from permits.construction.models import open_permit, permit_of
 from permits.inspections.deadlines import SIGN_OFF_CITES
@@ -51,8 +52,8 @@ def submit_as_built(
     license_number: str,
     received_on: date | None = None,
 ) -> None:
-    """A licensed professional engineer must certify the practices as built. It cannot be the Village
-    Engineer or the Building Inspector. A later set takes the place of an earlier one."""
+    """A licensed professional engineer must certify the practices as built. It cannot be the {engineer} or
+    the {inspector}. A later set takes the place of an earlier one."""
     if not (identifier := license_identifier(license_number)):
         raise Refused("Enter the number on the engineer's seal.", "license_number")
     for official in User.objects.holding(Role.ENGINEER, Role.INSPECTOR):
@@ -60,7 +61,7 @@ def submit_as_built(
         named = not official.license_number and _words_of(official.name) == _words_of(engineer_name)
         if same_license or named:
             raise Refused(
-                "The Village Engineer and the Building Inspector may not certify as-built plans. Use an "
+                f"The {NAMES.engineer} and the {NAMES.inspector} may not certify as-built plans. Use an "
                 "independent engineer.",
                 "license_number" if same_license else "engineer_name",
             )
@@ -79,7 +80,7 @@ def submit_as_built(
     "Give notice that the practices passed",
     on=Application,
     by=(Role.ENGINEER,),
-    cites="15-8-8(f)(1)",
+    cites=section("8(f)(1)"),
     when=lambda application: open_permit(application) and not lacking_for_sign_off(application),
     tab="construction",
     undo=struck(
@@ -108,7 +109,7 @@ def give_final_notice(ctx: ActContext, application: Application) -> None:
     )
     lead = (
         "Your storm water practices have passed final inspection. The permit ends with this notice "
-        f"(15-8-8(f)(1)).{lapsed}"
+        f"({section('8(f)(1)')}).{lapsed}"
     )
     write_notice(
         ctx,
@@ -131,5 +132,5 @@ def refuse_if_final_inspection_needed(ctx: ActContext, application: Application)
     """Refuse a strike that would leave an ended permit with no passed final inspection."""
     if (permit := application.permit) and permit.ended_on and not passed_final(application):
         raise Refused(
-            "The Village Engineer's notice that ended the permit rests on it. Correct the report instead."
+            f"The {NAMES.engineer}'s notice that ended the permit rests on it. Correct the report instead."
         )

@@ -13,6 +13,7 @@ from casework.documents.uploads import store
 from casework.letters.issuing import print_pdf
 from casework.people.entering import Chosen, enter_person
 from casework.people.models import Details
+from ordinance.names import section
 from permits.applications.models import Application, State
 from permits.applications.state_machine import PENDING
 from permits.maintenance.acts.practices import agreement_page
@@ -23,7 +24,7 @@ from permits.maintenance.planned import kinds_in, plan_to_cover
 from permits.plans.acts.documents import add_document
 from permits.plans.required_documents import AGREEMENT
 
-CITES = "15-8-10(c)"
+CITES = section("10(c)")
 TITLE = "Storm Water Maintenance and Monitoring Agreement"
 
 

@@ -19,6 +19,7 @@ from casework.exceptions import Refused
 from casework.people.entering import Chosen, enter_person, named_only, question_inherited_email
 from casework.people.models import Details, Person, same_person
 from casework.village.models import Village
+from ordinance.names import section
 from permits.applications.models import LISTING, Application
 from permits.inspections.models import Inspection
 from permits.maintenance.forms.listing import (
@@ -159,7 +160,7 @@ def correct_listing(
     "Describe a practice",
     on=Application,
     by=OFFICE,
-    cites="15-8-10(c)(1)",
+    cites=section("10(c)(1)"),
     form=DescribePracticeForm,
     place="",
     tab="upkeep",

@@ -12,6 +12,7 @@ from casework.cases.models import Audience
 from casework.exceptions import Refused
 from casework.people.entering import Chosen, named_only
 from casework.people.models import same_person
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.maintenance.agreements import check_may_change_agreement
 from permits.maintenance.forms.practices import AgreementChangeForm, PracticeForm
@@ -20,7 +21,7 @@ from permits.maintenance.models import Practice
 from permits.maintenance.planned import kinds_in, listed_kind, plan_to_cover
 from permits.maintenance.schedules import change_kind
 
-CITES = "15-8-10(c)(1)"
+CITES = section("10(c)(1)")
 
 
 def agreement_page(application: Application) -> str:

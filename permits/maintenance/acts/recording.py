@@ -11,6 +11,7 @@ from casework.cases.models import Document
 from casework.exceptions import Refused, refuse_if_before
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import day
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from permits.applications.state_machine import GRANTED
 from permits.decisions import prerequisites
@@ -36,7 +37,7 @@ from permits.maintenance.models import Agreement, Recording
 from permits.maintenance.planned import changes_since, kinds_in, plan_to_cover
 from permits.maintenance.responsibility import terms_of
 
-CITES = "15-8-10(a)(1)"
+CITES = section("10(a)(1)")
 
 
 def _latest_agreement(
@@ -54,7 +55,7 @@ def _latest_agreement(
     "Check the agreement",
     on=Application,
     by=(Role.INSPECTOR, Role.ENGINEER),
-    cites="15-8-10(c)",
+    cites=section("10(c)"),
     form=CheckAgreementForm,
     place="",
     tab="upkeep",
@@ -111,7 +112,7 @@ def notify_if_check_was_struck(ctx: ActContext, application: Application) -> Non
     on=Application,
     recorded_as="Record a corrected agreement",
     by=(Role.APPLICANT, *COUNTER),
-    cites="15-8-10(c)",
+    cites=section("10(c)"),
     form=CorrectedAgreementForm,
     place="",
     tab="upkeep",
@@ -146,11 +147,11 @@ def send_agreement(ctx: ActContext, application: Application, *, document: Docum
 def record_signing(
     ctx: ActContext, application: Application, *, signed_on: date, scan: Document | None = None
 ) -> None:
-    """Next it must be recorded with the St. Croix County Register of Deeds."""
+    """Next it must be recorded with the {county} Register of Deeds."""
     agreement = _latest_agreement(ctx, application, scan, "Signed maintenance agreement")
     if not agreement.has_every_provision:
         raise Refused(
-            "The Building Inspector or Village Engineer must first find that it has all eight provisions."
+            f"The {NAMES.inspector} or {NAMES.engineer} must first find that it has all eight provisions."
         )
     recorded = application.recordings.filter(agreement=agreement, recorded_on__lt=signed_on).first()
     if recorded and agreement.signed_on:
@@ -171,7 +172,7 @@ def record_signing(
     "Add an easement",
     on=Application,
     by=OFFICE,
-    cites="15-8-7(c)(1)d",
+    cites=section("7(c)(1)d"),
     form=EasementForm,
     place="",
     tab="upkeep",

@@ -14,6 +14,7 @@ from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from casework.deadlines.sweep import catch_up
 from casework.localtime import today
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.maintenance.models import Authority
 from permits.maintenance.reminder_letters import REMINDER_KIND, write_reminders
@@ -23,7 +24,7 @@ NOT_WRITTEN = "reminder_not_written"  # the name of an event
 SEND_REMINDER = duty(
     "send_reminder",
     "Send the year's maintenance reminder, which could not be written",
-    "15-8-10(a)",
+    section("10(a)"),
     owed_by=Role.CLERK,
     act="remind_of_upkeep",
     days=14,

@@ -13,6 +13,7 @@ from casework.letters.outbox import notify_staff
 from casework.people.entering import Chosen, enter_person
 from casework.people.models import Details
 from casework.words import day
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.maintenance.acts.practices import agreement_page
 from permits.maintenance.answering import answerers, practices_of
@@ -26,7 +27,7 @@ from permits.maintenance.responsibility import check_responsible
     "Send a maintenance report",
     on=Application,
     by=(Role.APPLICANT, *COUNTER),
-    cites="15-8-10(b)",
+    cites=section("10(b)"),
     form=MaintenanceReportForm,
     when=lambda application: application.maintained_since,
     place="",
@@ -81,7 +82,7 @@ def submit_maintenance_report(
     "Change who is responsible",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites="15-8-8(d)(7)",
+    cites=section("8(d)(7)"),
     form=PassResponsibilityForm,
     when=lambda application: application.permit,
     place="",

@@ -10,6 +10,7 @@ from casework.exceptions import Refused
 from casework.letters.facts import AN_EVENT
 from casework.people.entering import question_inherited_email
 from casework.words import day
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.construction.models import Sale
 from permits.maintenance.answering import answers_for
@@ -20,7 +21,7 @@ from permits.maintenance.models import Responsibility
 from permits.maintenance.responsibility import notify_site, who_maintains
 from standards.findings import listed
 
-CITES = "15-8-8(d)(7)"
+CITES = section("8(d)(7)")
 
 
 def settle_sale(

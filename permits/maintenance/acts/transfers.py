@@ -21,6 +21,7 @@ from casework.people.changing import change_details_in
 from casework.people.entering import Chosen, enter_person
 from casework.people.models import Details, Person, same_person
 from casework.words import counted, day
+from ordinance.names import section
 from permits.applications.models import Application, Contact
 from permits.construction.models import Lot, Sale, open_permit, permit_of
 from permits.maintenance.acts.takeovers import settle_sale
@@ -28,7 +29,7 @@ from permits.maintenance.forms.responsibility import NewOwnerForm, NewPermitteeF
 from permits.maintenance.responsibility import authority_over, who_maintains
 from permits.plans.acts.documents import put_back_working_copy
 
-CITES = "15-8-8(d)(1)"
+CITES = section("8(d)(1)")
 SALE_WRITES = "contacts lots sales practices__takeovers responsibilities"  # for the `undo` of `record_sale`
 
 
@@ -103,7 +104,7 @@ def change_permittee(
     "Record a new owner",
     on=Application,
     by=COUNTER,
-    cites="15-8-10(a)(1)",
+    cites=section("10(a)(1)"),
     form=NewOwnerForm,
     place="more",
     tab="upkeep",
@@ -126,8 +127,8 @@ def change_owner(
     practices: Collection[str] = (),
 ) -> None:
     """The recorded agreement binds every later owner, and the new one gets a letter that says so. If you do
-    not yet know who will maintain the practices, finding out joins the Building Inspector's work. To move
-    an open permit to them, change the permittee too."""
+    not yet know who will maintain the practices, finding out joins the {inspector}'s work. To move an open
+    permit to them, change the permittee too."""
     ctx.attach(evidence, "Change of owner")
     sold = application.lots.filter(pk=lot).first() if lot else None
     if lot and sold is None:
@@ -221,7 +222,7 @@ def _parcels_of(application: Application, inputs: Mapping[str, Any]) -> list[Que
     "Split a parcel into lots",
     on=Application,
     by=COUNTER,
-    cites="15-8-10(a)(1)",
+    cites=section("10(a)(1)"),
     form=SplitParcelForm,
     place="more",
     tab="upkeep",

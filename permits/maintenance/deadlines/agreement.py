@@ -10,6 +10,7 @@ from casework.cases.models import Event
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from casework.query_cache import cached
+from ordinance.names import section
 from permits.applications.models import Application, State
 from permits.applications.state_machine import GRANTED
 from permits.maintenance.agreements import (
@@ -25,7 +26,7 @@ from permits.maintenance.planned import changes_since
 AGREEMENT_CHECK = duty(
     "check_agreement",
     "Check the maintenance agreement, so that it can be signed",
-    "15-8-10(c)",
+    section("10(c)"),
     owed_by=Role.INSPECTOR,
     act="check_agreement",
     days=10,
@@ -36,7 +37,7 @@ AGREEMENT_CHECK = duty(
 AGREEMENT_CORRECTION = duty(
     "correct_agreement",
     "Add what the maintenance agreement lacks, and send the Village the corrected text",
-    "15-8-10(c)",
+    section("10(c)"),
     owed_by=Role.APPLICANT,
     act="send_agreement",
     days=30,
@@ -46,7 +47,7 @@ AGREEMENT_CORRECTION = duty(
 AGREEMENT_AMENDMENT = duty(
     "amend_agreement",
     "Draft the maintenance agreement again, since the plan's practices have changed",
-    "15-8-10(c)(1)",
+    section("10(c)(1)"),
     owed_by=Role.APPLICANT,
     act="draft_agreement send_agreement",
     days=30,
@@ -56,7 +57,7 @@ AGREEMENT_AMENDMENT = duty(
 RECORDING = duty(
     "recording",
     "Record it",
-    "15-8-10(a)(1)",
+    section("10(a)(1)"),
     owed_by=Role.APPLICANT,
     act="record_recording report_recording",
     days=60,

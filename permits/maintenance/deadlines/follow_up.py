@@ -9,6 +9,7 @@ from casework.accounts.models import Role
 from casework.deadlines.calendar import DAY
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.construction.models import Sale
 from permits.inspections.queries import last_inspection
@@ -16,7 +17,7 @@ from permits.inspections.queries import last_inspection
 INSPECT_REPORTED_PROBLEM = duty(
     "reported_problem",
     "Inspect: the owner reports a practice that is not working",
-    "15-8-10(b)",
+    section("10(b)"),
     owed_by=Role.INSPECTOR,
     act="record_inspection",
     days=30,
@@ -45,7 +46,7 @@ def duty_to_inspect_reported_problem(application: Application) -> Iterator[Due]:
 SETTLE_TAKEOVER = duty(
     "takeover",
     "Find out who takes over maintenance",
-    "15-8-8(d)(7)",
+    section("8(d)(7)"),
     owed_by=Role.INSPECTOR,
     act="record_takeover",
     days=30,

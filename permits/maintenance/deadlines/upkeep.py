@@ -18,6 +18,7 @@ from casework.letters.issuing import write_notice
 from casework.localtime import today
 from casework.words import day
 from ordinance.edition import Period
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.maintenance.answering import answerers, practices_of
 from permits.maintenance.models import Practice
@@ -58,8 +59,8 @@ def _ask_for_report(ctx: ActContext, deadline: Countdown, subject: str, body: st
     why = f". This report is owed under {authority}."
     if authority.is_the_chapters:
         why = (
-            " (15-8-10(b)). If it is not maintained, the Village may do the work and charge the cost to the "
-            "land."
+            f" ({section('10(b)')}). If it is not maintained, the Village may do the work and charge the "
+            "cost to the land."
         )
     what = (
         "Say what maintenance was done, what your monitoring showed, and whether each practice is working as "
@@ -97,7 +98,7 @@ def _ask_again(ctx: ActContext, deadline: Countdown) -> None:
 OWNERS_REPORT = duty(
     "owners_report",
     "Send the Village a maintenance and monitoring report",
-    "15-8-10(b)",
+    section("10(b)"),
     owed_by=Role.OWNER,
     act="submit_maintenance_report",
     reminders=(30,),
@@ -109,7 +110,7 @@ ASK_AGAIN = register(
     Clock(
         "ask_again",
         "Last day before the overdue report is asked for again",
-        "15-8-10(b)",
+        section("10(b)"),
         Period(0, business=False),
         run_out=_ask_again,
         remind=lambda ctx, deadline, left: None,
@@ -121,7 +122,7 @@ ASK_AGAIN = register(
 VILLAGE_INSPECTION = duty(
     "maintenance_inspection",
     "Make the Village's maintenance inspection",
-    "15-8-10(c)(5)",
+    section("10(c)(5)"),
     owed_by=Role.INSPECTOR,
     act="record_inspection",
     reminders=(30, 7),

@@ -16,6 +16,7 @@ from casework.localtime import today
 from casework.management.inputs import has_table, iso_date
 from casework.words import day
 from ordinance.edition import Edition
+from ordinance.names import NAMES
 from standards.check import check_against
 from standards.findings import Finding, Status, listed
 from standards.hydrology.engine import recompute
@@ -43,8 +44,8 @@ def _read(name: str, edition: Edition) -> Plan:
 
 class Command(BaseCommand):
     help = (
-        "Check plan data against Chapter 15-8. Exits 1 if a finding fails or is missing, and 2 if a file "
-        "is refused."
+        f"Check plan data against Chapter {NAMES.chapter}. Exits 1 if a finding fails or is missing, and 2 "
+        "if a file is refused."
     )
     requires_system_checks = []
 

@@ -17,6 +17,7 @@ from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
 from casework.payments.queries import how_to_pay
 from casework.words import day, money, to_cents
+from ordinance.names import section
 from permits.applications.models import KIND, OFF_SITE, Application
 from permits.off_site.deadlines import PAY
 from permits.off_site.forms import SHARE_CITATIONS, PaymentForm, ReversalForm, ShareForm
@@ -56,7 +57,7 @@ def payment_sections(application: Application) -> dict[str, str | list[str]]:
     "Charge a share of off-site costs",
     on=Application,
     by=(Role.INSPECTOR,),
-    cites="15-8-8(d)(12)",
+    cites=section("8(d)(12)"),
     form=ShareForm,
     place="more",
     tab="money",
@@ -94,7 +95,7 @@ def charge_share(
     "Record a payment of these costs",
     on=Application,
     by=COUNTER,
-    cites="15-8-7(e)(2)c",
+    cites=section("7(e)(2)c"),
     form=PaymentForm,
     when=lambda application: owed(application) > 0,
     place="",
@@ -115,7 +116,7 @@ def record_charge_payment(
     "Reverse this entry",
     on=Application,
     by=COUNTER,
-    cites="15-8-8(c)(7)",
+    cites=section("8(c)(7)"),
     form=ReversalForm,
     place="",
     tab="money",

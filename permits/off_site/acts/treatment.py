@@ -13,6 +13,7 @@ from casework.ledger.models import Kind
 from casework.letters.issuing import write_notice
 from casework.letters.outbox import notify_parties
 from casework.words import day, money
+from ordinance.names import NAMES, section
 from permits.applications.facts import TO_SUBMIT
 from permits.applications.models import Application
 from permits.decisions import prerequisites
@@ -47,7 +48,7 @@ def unmet_conditions(facility: Facility, acres: Decimal, today: date) -> list[st
     "Approve off-site treatment",
     on=Application,
     by=DECIDERS,
-    cites="15-8-7(e)(2)",
+    cites=section("7(e)(2)"),
     form=TreatmentForm,
     when=lambda application: any_facility(),
     place="more",
@@ -72,7 +73,7 @@ def approve_off_site(
     # Two sites must not take the same room.
     facility = Facility.objects.select_for_update().get(pk=facility.pk)
     if eased and not ctx.by.is_engineer:
-        raise Refused("Only the Village Engineer may ease a standard (15-8-4(c)(3)).", "eased")
+        raise Refused(f"Only the {NAMES.engineer} may ease a standard ({section('4(c)(3)')}).", "eased")
     acres_in_use = facility.acres_by_site.get(application.with_those_it_renews[-1].pk, Decimal(0))
     if not eased and (unmet := unmet_conditions(facility, acres - acres_in_use, ctx.today)):
         raise Refused(f"The Chapter does not allow it, because {'; '.join(unmet)}.", "facility")
@@ -91,7 +92,7 @@ def approve_off_site(
     if eased and not facility.is_in_place(ctx.today):
         what_next += f" No work may start until {facility} is operating."
         application.prerequisites.create(
-            kind=Prerequisite.Kind.OTHER, text=f"{facility} must be operating (15-8-4(c)(3))"
+            kind=Prerequisite.Kind.OTHER, text=f"{facility} must be operating ({section('4(c)(3)')})"
         )
     if fee:
         add_charge(ctx, application, Kind.FEE_IN_LIEU, fee, basis)
@@ -113,7 +114,7 @@ def approve_off_site(
     "Set alternative submittal requirements",
     on=Application,
     by=DECIDERS,
-    cites="15-8-9(b)",
+    cites=section("9(b)"),
     form=SubmittalsForm,
     place="more",
     tab="plan",

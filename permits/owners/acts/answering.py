@@ -12,6 +12,7 @@ from casework.exceptions import Refused, refuse_if_before
 from casework.letters.facts import Claim, Fact, as_issued
 from casework.letters.issuing import write_notice
 from casework.words import day
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.maintenance.facts import CORRECTIVE_ACTION, RESPONSIBLE
 from permits.maintenance.responsibility import authority_over
@@ -96,7 +97,7 @@ def answer_owner(ctx: ActContext, application: Application, *, request: OwnerReq
     "Decide a request for more time",
     on=Application,
     by=(Role.INSPECTOR, Role.ENGINEER),
-    cites="15-8-10(c)(7)",
+    cites=section("10(c)(7)"),
     form=DecideMoreTimeForm,
     when=awaiting_decision,
     place="",

@@ -43,7 +43,7 @@ def add_document(
     relabel: bool = False,
 ) -> None:
     """A licensed professional engineer must certify the plan's investigations, designs, computations and
-    drawings (15-8-9(a)(9)). The Village sees the file once you file or send it."""
+    drawings ({chapter}-9(a)(9)). The Village sees the file once you file or send it."""
     certified = any(ITEMS[item].certified for item in items)
     if certified and not engineer_name:
         raise Refused("Enter the name of the engineer who certified this file.", "engineer_name")

@@ -8,6 +8,7 @@ from casework.acts.undo import corrected
 from casework.acts.wrapper import act
 from casework.append_only import duplicate
 from casework.exceptions import Refused
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.plans.approved_set import approval_of, current_set, plan_in_force
 from permits.plans.forms.file_corrections import OUT, ChooseSheetsForm, CorrectFilesForm
@@ -27,7 +28,7 @@ def _has_drawings_or_a_set(application: Application) -> bool:
     "Choose the sheets to stamp",
     on=Application,
     by=(Role.INSPECTOR, Role.ENGINEER),
-    cites="15-8-8(d)(13)",
+    cites=section("8(d)(13)"),
     form=ChooseSheetsForm,
     when=_has_drawings_or_a_set,
     place="",
@@ -55,7 +56,7 @@ def choose_sheets(
     "Correct the plan's files",
     on=Application,
     by=(*COUNTER, Role.ENGINEER),
-    cites="15-8-8(c)(7)",
+    cites=section("8(c)(7)"),
     form=CorrectFilesForm,
     place="",
     tab="plan",

@@ -9,6 +9,7 @@ from casework.acts.undo import WORKING_COPY, final, struck
 from casework.acts.wrapper import act
 from casework.cases.models import Document
 from casework.exceptions import Refused
+from ordinance.names import section
 from permits.applications.models import Application
 from permits.plans.forms.headlines import HeadlineForm
 from permits.plans.forms.imports import PlanDataForm, RecordDataForm
@@ -150,7 +151,7 @@ def _not_read_again(last: PlanVersion, plan: Plan, reports: list[Document]) -> l
     "Use the entered plan data for the review",
     on=Application,
     by=REVIEWERS,
-    cites="15-8-9",
+    cites=section("9"),
     form=RecordDataForm,
     when=is_under_review,
     place="",

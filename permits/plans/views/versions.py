@@ -12,6 +12,7 @@ from casework.editions.history import edition_named
 from casework.exceptions import Refused
 from casework.village.models import OfficeChange
 from casework.village.settings import setting
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.applications.shortcuts import find_application
 from permits.applications.state_machine import STATE_MACHINE
@@ -141,7 +142,7 @@ def set_rainfall(by: User, form: RainfallForm) -> str:
 @allow(*set_rainfall.by)
 def rainfall(request: SignedInRequest) -> HttpResponse:
     intro = (
-        "The Chapter names no rainfall depths. The portal starts from the NRCS table for St. Croix County, "
+        f"The Chapter names no rainfall depths. The portal starts from the NRCS table for {NAMES.county}, "
         "and flags a plan whose depth is more than 0.1 inch lower. It also flags an infiltration device that "
         "is faster than the rate for its soil. A change reaches only plan versions sent after it. A storm "
         "that the Board adds has its depth in the amendment."

@@ -114,8 +114,8 @@ def add_comment(
     citation: str = "",
     place: Mapping[str, Any] | None = None,
 ) -> None:
-    """The applicant sees it only when the Building Inspector sends it, with a request for information or
-    a disapproval."""
+    """The applicant sees it only when the {inspector} sends it, with a request for information or a
+    disapproval."""
     comment = create_comment(
         ctx, application, about=about, citation=citation, text=text, document=document, **place or {}
     )

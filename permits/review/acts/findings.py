@@ -13,6 +13,7 @@ from casework.cases.models import Audience
 from casework.exceptions import Refused
 from casework.letters.outbox import notify_staff
 from casework.words import counted
+from ordinance.names import NAMES, section
 from permits.applications.models import Application
 from permits.plans.versions import check_latest_version
 from permits.plans.working_data import is_under_review
@@ -25,7 +26,7 @@ from standards.findings import Status, figure
 from standards.village import SETTLING, DeterminationKind, figures_of
 
 ENGINEER = (Role.ENGINEER,)
-REVIEW_CITATION = "15-8-9(a)"
+REVIEW_CITATION = section("9(a)")
 CHANGED = "The plan or its findings changed while you were working. Look at them again."
 
 
@@ -104,7 +105,7 @@ def overrule_finding(
     "Record a determination",
     on=Application,
     by=(Role.ENGINEER, Role.INSPECTOR),
-    cites="15-8-7",
+    cites=section("7"),
     form=findings.DeterminationForm,
     when=is_under_review,
     place="",
@@ -127,7 +128,7 @@ def record_determination(
     if DeterminationKind(kind) not in determinations_for(finding):
         raise Refused("That determination does not fit this finding.", "kind")
     if kind == DeterminationKind.GAP_SIGNED_OFF and not ctx.by.is_engineer:
-        raise Refused("Only the Village Engineer may sign off a gap in the hydrology.", "kind")
+        raise Refused(f"Only the {NAMES.engineer} may sign off a gap in the hydrology.", "kind")
     if (kind == DeterminationKind.LOWER_LIMIT) != (limit is not None):
         raise Refused("Enter a limit only for a lower limit, and always for one.", "limit")
     determination = application.determinations.create(
@@ -152,7 +153,7 @@ def record_determination(
     "Withdraw a determination",
     on=Application,
     by=(Role.ENGINEER, Role.INSPECTOR),
-    cites="15-8-7",
+    cites=section("7"),
     form=findings.WithdrawDeterminationForm,
     when=is_under_review,
     place="",
@@ -165,7 +166,7 @@ def withdraw_determination(
 ) -> None:
     """The plan is checked again without it. It stays on the record."""
     if determination.kind == DeterminationKind.VARIANCE:
-        raise Refused("Only the Plan Commission can change a variance.")
+        raise Refused(f"Only the {NAMES.commission} can change a variance.")
     application.determinations.filter(pk=determination.pk).update(withdrawn_on=ctx.today)
     check_latest_version(ctx, application)
     ctx.record(f"A determination was withdrawn.\n{determination}\n{reason}")
@@ -186,8 +187,8 @@ def withdraw_determination(
 def answer_checklist(
     ctx: ActContext, application: Application, *, version: int, answers: dict[str, tuple[str, str]]
 ) -> None:
-    """Answer as many as you can now, and the rest later. What falls short is offered to the Building
-    Inspector for the next letter, with your note."""
+    """Answer as many as you can now, and the rest later. What falls short is offered to the {inspector} for
+    the next letter, with your note."""
     plan = unchanged_plan(application, version)
     for clause, (answer, note) in answers.items():
         plan.checklist.create(clause=clause, answer=answer, note=note)
@@ -203,7 +204,7 @@ def answer_checklist(
     "Make a recommendation",
     on=Application,
     by=ENGINEER,
-    cites="15-8-8(c)(2)",
+    cites=section("8(c)(2)"),
     form=findings.RecommendationForm,
     when=is_under_review,
     place="",
@@ -213,7 +214,7 @@ def answer_checklist(
 def recommend(
     ctx: ActContext, application: Application, *, version: int, outcome: str, text: str = ""
 ) -> None:
-    """It goes to the Building Inspector, who decides. The applicant is not told."""
+    """It goes to the {inspector}, who decides. The applicant is not told."""
     if outcome != Recommendation.Outcome.APPROVE and not text:
         raise Refused("Give the conditions, the information needed or the reasons.", "text")
     plan = unchanged_plan(application, version)
@@ -227,7 +228,7 @@ def recommend(
         )
     recommendation = plan.recommendations.create(outcome=outcome, text=text, by=ctx.by, on=ctx.today)
     summary = (
-        f"The Village Engineer recommends, for plan version {plan.number}: "
+        f"The {NAMES.engineer} recommends, for plan version {plan.number}: "
         f"{recommendation.get_outcome_display().lower()}.\n{text}"
     ).strip()
     ctx.record(summary, audience=Audience.OFFICE)

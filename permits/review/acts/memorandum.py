@@ -7,6 +7,7 @@ from casework.acts.wrapper import act
 from casework.cases.models import Audience
 from casework.exceptions import Refused
 from casework.letters.issuing import issue_letter
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.plans.hydrology.report import report
 from permits.review import checklist
@@ -80,7 +81,7 @@ def write_memorandum(
         "memorandum",
         f"Review memorandum on plan version {plan.number}",
         template="permits/review/letters/memorandum.html",
-        announcement="The Village Engineer has shared a review of your plan. It is not a decision.",
+        announcement=f"The {NAMES.engineer} has shared a review of your plan. It is not a decision.",
         context=context,
         signed_as=Role.ENGINEER.label,
         appealable=False,

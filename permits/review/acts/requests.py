@@ -14,6 +14,7 @@ from casework.letters.issuing import WAS_RECEIVED, issue_letter, mark_informed, 
 from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import day
+from ordinance.names import NAMES, section
 from permits.applications.acts.drafts import APPLICANT, note_engineers
 from permits.applications.completeness import REVIEW, recompute_state
 from permits.applications.models import Application
@@ -35,7 +36,7 @@ from permits.review.findings import chosen_points
 from permits.review.forms.requests import InformationRequestForm, SendWorkingCopyForm
 from permits.review.queries import unchanged_plan
 
-INFORMATION_CITATION = "15-8-8(c)(5)"
+INFORMATION_CITATION = section("8(c)(5)")
 REVIEWERS = [Role.INSPECTOR, Role.ENGINEER]
 
 
@@ -142,7 +143,7 @@ def note_revision(ctx: ActContext, application: Application, version: PlanVersio
     text = f"A revision arrived on {day(version.received_on)}, as plan version {version.number}."
     ctx.record(f"{text}\n{version.note}".strip() + files, on=version.received_on, plan=version.digest)
     if application.complete_on:
-        text += " It moves no deadline unless the Building Inspector accepts it as additional information."
+        text += f" It moves no deadline unless the {NAMES.inspector} accepts it as additional information."
     notify_parties(ctx.case, "Revision received", text, tells=AN_EVENT)
     notify_staff(ctx.case, REVIEWERS, "Revision received", text)
 
@@ -194,7 +195,7 @@ def answer_request(ctx: ActContext, application: Application, *, note: str = "")
 )
 def send_revision(ctx: ActContext, application: Application, *, note: str = "") -> None:
     """Your working copy is frozen as a new version. A revision that the Village did not ask for moves no
-    deadline, unless the Building Inspector accepts it as additional information."""
+    deadline, unless the {inspector} accepts it as additional information."""
     version = send_working_copy(ctx, application, PlanVersion.Occasion.REVISION, note)
     note_revision(ctx, application, version)
     if not application.agreement_received_on and version.documents.filter(item=AGREEMENT).exists():

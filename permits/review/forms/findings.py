@@ -15,6 +15,7 @@ from casework.forms import (
     radios,
     set_choices,
 )
+from ordinance.names import NAMES
 from ordinance.phrases import fill
 from permits.applications.models import Application
 from permits.decisions.models import unmet_prerequisites
@@ -80,7 +81,7 @@ class VersionForm(ActForm[Application]):
             f"Standards that are met only on a claim that the portal doubts: {doubted}.": doubted,
             f"Checklist clauses not answered: {unanswered}.": unanswered,
             f"Design checks that fall short, which bars no approval: {short}.": short,
-            f"Design checks that the Village Engineer has yet to answer: {unseen}.": unseen,
+            f"Design checks that the {NAMES.engineer} has yet to answer: {unseen}.": unseen,
             f"Comments still open: {len(comments)}.": comments and not self.sends_comments,
             "The fee is unpaid, because a payment was returned.": owes_for_returned_check(application),
         }

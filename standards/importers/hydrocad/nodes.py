@@ -7,6 +7,7 @@ from itertools import pairwise
 from textwrap import shorten
 from typing import Any
 
+from ordinance.names import NAMES
 from standards.choices import Distribution
 from standards.comparison import label_of
 from standards.importers.hydrocad.results import Flow
@@ -124,7 +125,7 @@ def method_of(printed: list[Event | None], notes: Notes) -> dict[str, Any]:
         if event.distribution is Distribution.OTHER:
             notes.skip(
                 f'The storm "{event.storm}" is not recomputed. The portal recomputes only Type II, MSE3 and '
-                "MSE4 storms, so the Village Engineer will judge these flows"
+                f"MSE4 storms, so the {NAMES.engineer} will judge these flows"
             )
         if abstraction := re.search(r"Ia/S ?= ?(?!0\.20*\b)[\d.]+", event.rest):
             notes.skip(f'The setting "{abstraction[0]}". The portal recomputes with the usual 0.2')
