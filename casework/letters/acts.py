@@ -69,9 +69,9 @@ def write_letter(
 def record_return(
     ctx: ActContext, subject: Subject, *, letter: Letter, on: date, why: str, post_to: str = ""
 ) -> None:
-    """The day on which it was mailed stands, and no deadline moves. If it is an order, ask the Village
-    Attorney whether to serve it again. With a new address, it joins today's mail, and an order goes certified
-    again. That does not change the address on the case."""
+    """The day on which it was mailed stands, and no deadline moves. If it is an order, ask the
+    {attorney} whether to serve it again. With a new address, it joins today's mail, and an order goes
+    certified again. That does not change the address on the case."""
     refuse_if_before(on, letter.dated, "The letter was written", "on")
     letter = ctx.case.letters.defer("html").get(pk=letter.pk)
     ctx.confirm_if_duplicate(letter.returned_on == on, "Its return on that day")

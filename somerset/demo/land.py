@@ -9,6 +9,7 @@ from django.core.files.base import ContentFile
 from casework.accounts.models import User
 from casework.documents.uploads import store
 from maps.distances import FEET_A_DEGREE, VILLAGE, Place
+from ordinance.names import NAMES
 from permits.land.forms import PARCEL_COLUMNS
 from permits.land.loading import load_layer
 from permits.land.shapes import to_geojson
@@ -76,7 +77,7 @@ def load_parcels(clerk: User, sold: int = 0) -> None:
         columns = {
             "PARCELID": number_of(lot.key) if lot.key else f"181-{count}-00-000",
             "OWNERNME1": "SAMPLE BUYER" if lot.key == sold else f"SAMPLE OWNER {owner}",
-            "PSTLADRESS": f"PO BOX {owner}, SOMERSET, WI 54025",
+            "PSTLADRESS": f"PO BOX {owner}, {NAMES.last_address_line.upper()}",
             "SITEADRESS": lot.address.upper(),
             "GISACRES": round(lot.shape.area / ACRE, 2),
         }

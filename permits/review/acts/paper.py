@@ -111,8 +111,8 @@ def record_paper_answer(
 def record_paper_revision(
     ctx: ActContext, application: Application, *, received_on: date, papers: Sequence[Paper], note: str = ""
 ) -> None:
-    """Use this for e-mail too. Its files make a new plan version. It moves no deadline unless the Building
-    Inspector accepts it as additional information."""
+    """Use this for e-mail too. Its files make a new plan version. It moves no deadline unless the
+    {inspector} accepts it as additional information."""
     earliest = application.form_received_on or ctx.today
     version = freeze_paper(
         ctx,
