@@ -131,10 +131,13 @@ def contents(path):
 
 
 @pytest.mark.walk
-def test_tables_made_from_the_models_are_those_that_the_migrations_make(processes):
-    for folder, commands in (("made", ["prepare"]), ("migrated", ["migrate", "prepare"])):
-        processes.env["SOMERSET_DATA_DIR"] = str(processes.folder / folder)
-        assert [processes.run(command).stderr for command in commands] == [""] * len(commands)
-    assert contents(processes.folder / "made/somerset.sqlite3") == contents(
-        processes.folder / "migrated/somerset.sqlite3"
+def test_the_demo_s_tables_are_those_that_the_migrations_make_for_a_live_portal(processes):
+    processes.env["SOMERSET_DATA_DIR"] = str(processes.folder / "live")
+    assert processes.run("prepare").stderr == ""
+    processes.env["SOMERSET_DATA_DIR"] = str(processes.folder / "demo")
+    make = "from somerset.demo.tables import make_tables_if_new; make_tables_if_new()"
+    assert processes.run("shell", "-c", make).stderr == ""
+    assert "holds the demo" in processes.run("prepare").stderr
+    assert contents(processes.folder / "demo/somerset.sqlite3") == contents(
+        processes.folder / "live/somerset.sqlite3"
     )

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
@@ -12,7 +13,7 @@ from somerset.database_mode import claim_database, require_printing
 from somerset.demo.cases import describe_village, make_demo
 from somerset.demo.making import PROGRESS
 from somerset.demo.people import PASSWORD, PEOPLE
-from somerset.tables import bring_up_to_date
+from somerset.demo.tables import make_tables_if_new
 
 STEP = 10  # percent between two lines of progress
 
@@ -29,10 +30,11 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         require_printing()
-        bring_up_to_date()
-        with transaction.atomic():  # enough for a home page
-            if claim_database(Village.Use.DEMO):
-                describe_village()
+        make_tables_if_new()
+        call_command("migrate", verbosity=0)
+        claim_database(Village.Use.DEMO)
+        if not Village.current().address:
+            describe_village()  # enough for a home page
         try:
             # One transaction, so that nobody sees a story half played, and a stopped run leaves none.
             with transaction.atomic():

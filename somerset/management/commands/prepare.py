@@ -3,13 +3,13 @@
 from typing import Any
 
 from django.conf import settings
+from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
 from casework.accounts.views.first_account import first_account_link
 from casework.letters.outbox import has_mail_server
 from casework.village.models import Village
 from somerset.database_mode import claim_database, require_printing
-from somerset.tables import bring_up_to_date
 
 
 class Command(BaseCommand):
@@ -17,7 +17,7 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         require_printing()
-        bring_up_to_date()
+        call_command("migrate", verbosity=0)
         claim_database(Village.Use.LIVE)
         self.stdout.write(f"Records are kept in {settings.DATA_DIR}.")
         if not has_mail_server():

@@ -30,7 +30,7 @@ from tests.support import link_in, mail_to, submit, text_of
 
 
 def pictures_on(page):
-    return set(re.findall(r'<img src="([^"]+)"', page.content.decode()))
+    return set(re.findall(r'<img src="([^"]+)"', page.content.decode().partition("<main")[2]))
 
 
 def test_the_page_shows_the_pond_and_nothing_of_the_county_s_or_the_office_s(pond, link, people, inspect):

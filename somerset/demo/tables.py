@@ -1,12 +1,14 @@
-"""Bringing a database's tables up to date before it is served."""
+"""A quick start for the demo's own SQLite database. A live portal's tables are only ever made by `migrate`."""
 
 from importlib import import_module
 
 from django.apps import apps
-from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
+
+from casework.village.models import Village
+from somerset.database_mode import claim_database
 
 # What the migrations leave in a new database besides the models' tables. A test compares the two routes.
 FIRST_CONTENTS = (
@@ -16,8 +18,12 @@ FIRST_CONTENTS = (
 )
 
 
-def _make_from_the_models() -> None:
-    """Make an empty database what the migrations would, all or nothing, in a tenth of their time."""
+def make_tables_if_new() -> None:
+    """Make an empty SQLite database what the migrations would, in a tenth of their time.
+
+    It is marked as the demo's in the same transaction, so it can never come to hold real records."""
+    if connection.vendor != "sqlite" or connection.introspection.table_names():
+        return
     migrations, recorder = MigrationLoader(None).graph.nodes, MigrationRecorder(connection)
     with connection.schema_editor() as editor:
         editor.create_model(recorder.Migration)
@@ -27,10 +33,4 @@ def _make_from_the_models() -> None:
         for module, function in FIRST_CONTENTS:
             getattr(import_module(module), function)(apps, editor)
         recorder.migration_qs.bulk_create(recorder.Migration(app=app, name=name) for app, name in migrations)
-
-
-def bring_up_to_date() -> None:
-    """Make the tables of a new database, or migrate those of one in use."""
-    if not connection.introspection.table_names():
-        _make_from_the_models()
-    call_command("migrate", verbosity=0)
+        claim_database(Village.Use.DEMO)
