@@ -17,6 +17,9 @@ from casework.cases.kinds import (
 )
 from casework.cases.page.view import case_page
 from casework.cases.progress import Progress
+from casework.editions.acts import duty_to_look_again
+from casework.editions.issued import Issued
+from casework.words import day
 from enforcement.acts.bills import (
     unbill_if_balance_changed,
     void_superseded_bills,
@@ -35,7 +38,7 @@ from enforcement.deadlines import (
     duty_to_investigate,
     order_duties,
 )
-from enforcement.models import Complaint, Violation
+from enforcement.models import Complaint, Order, Violation
 from enforcement.panels import costs_panel, office_panel, shows_costs, to_do_panel, violations_panel
 from enforcement.state_machine import COMPLAINT, VIOLATION
 from enforcement.status import complaint_status, violation_status
@@ -65,6 +68,19 @@ def _open_violations(sites: list[int], roles: set[Role]) -> Iterable[tuple[int, 
     if not roles & set(OFFICE):  # one that has had no notice yet is the office's own business
         violations = violations.exclude(orders=None)
     return violations.values_list("application__case_id", "case_id")
+
+
+def _issued(violation: Violation) -> Iterable[Issued]:
+    """Yield the orders in force and the referral, with the figures that each gives, until it is closed."""
+    if violation.authority or violation.state not in (Violation.State.OPEN, Violation.State.CORRECTED):
+        return
+    forfeiture = ("least_forfeiture", "most_forfeiture")
+    for order in violation.in_force:
+        if order.kind not in Order.AGAINST_PERMIT:
+            figures = (*forfeiture, "to_cease") if order.kind in Order.STOPPING else forfeiture
+            yield Issued(str(order), order.issued_on, order.edition_key, figures)
+    if (on := violation.referred_on) and (referral := violation.case.events.of("refer_to_attorney").last()):
+        yield Issued(f"Referral dated {day(on)}", on, referral.data.get("edition", ""), forfeiture)
 
 
 def _progress(violation: Violation) -> Progress | None:
@@ -112,6 +128,7 @@ VIOLATION_KIND = CaseKind[Violation](
     rests_on=lambda case: Application.objects.filter(violations__case=case).values_list("case", flat=True),
     label="Violations",
     progress=_progress,
+    issued=_issued,
     tabs=[
         Tab("orders", "Violation and orders"),
         Tab("costs", "Costs", shows_costs),
@@ -164,7 +181,14 @@ VIOLATION_KIND = CaseKind[Violation](
     ],
     hooks=Hooks(
         followers=[tie_to_land, unbill_if_balance_changed],
-        deadlines=[order_duties, duties_to_inspect, cost_duties, duty_to_follow_up, duty_to_say_which_parcel],
+        deadlines=[
+            order_duties,
+            duties_to_inspect,
+            cost_duties,
+            duty_to_follow_up,
+            duty_to_say_which_parcel,
+            duty_to_look_again,
+        ],
         after_striking=[refuse_if_cost_is_needed, withdraw_bill_of_struck_cost, follow_site_after_striking],
         upgrades=[point_out_a_double_draw, void_superseded_bills, withdraw_bill_of_lowered_costs],
     ),

@@ -26,7 +26,7 @@ VIOLATION = StateMachine(
             (V.OPEN, V.CORRECTED),
             """direct_repair record_repair suspend_permit revoke_permit record_work add_cost
             take_from_guarantee bill_costs record_board_action reverse_cost
-            refer_to_attorney correct_violation tie_violation report_compliance""",
+            refer_to_attorney correct_violation tie_violation report_compliance settle_what_was_issued""",
         ),
         **staying(
             (V.OPEN, V.CORRECTED, V.CLOSED),

@@ -9,7 +9,7 @@ from django.db.models import Q
 from casework.acts.context import ActContext
 from casework.cases.kinds import KINDS
 from casework.cases.models import Audience, Case, Event
-from casework.editions.history import coming, differences, edition_named, key_on, todays_edition
+from casework.editions.history import coming, differences, edition_named, key_of, key_on, todays_edition
 from casework.letters.facts import AN_EVENT
 from casework.letters.outbox import notify_parties
 from casework.localtime import today
@@ -19,6 +19,7 @@ from ordinance.edition import FIGURES, Edition
 # A plan takes months to draw, so a change this near may well come before the application is complete.
 LIKELY_COMPLETE_WITHIN = timedelta(days=120)
 FORETOLD = "rules_will_change"
+FOLLOWS = "follows_edition"  # in the data of an entry that told the parties of other rules
 
 
 class Change(NamedTuple):
@@ -67,24 +68,27 @@ def keep_edition(ctx: ActContext, deciding_day: date | None) -> None:
     case.edition_day, case.edition_key = deciding_day, key
     case.save(update_fields=["edition_day", "edition_key"])
     if was_day or deciding_day:
-        _record_move(ctx, changes_between(in_use, key), had_an_edition=was_day is not None)
+        # One who was told of new rules must hear that they do not apply after all.
+        was_told = not was_day and key != was_key and case.events.filter(data__has_key=FOLLOWS).exists()
+        changes = changes_between(was_key if was_told else in_use, key)
+        _record_move(ctx, changes, confirms=was_day is not None, tells=was_told or was_day is not None)
     elif changes := changes_between(was_key, key):
-        _tell(
-            ctx, "The rules have changed", "The Chapter was amended. This application now follows:", changes
-        )
+        opening = "The Chapter's figures have changed. This application now follows:"
+        _tell(ctx, "The rules have changed", opening, changes, **{FOLLOWS: key})
 
 
-def _record_move(ctx: ActContext, changes: list[Change], *, had_an_edition: bool) -> None:
-    """Record that the case's dates put it under another edition. If it had one, the actor confirms the move
-    and the parties hear what it changes."""
+def _record_move(ctx: ActContext, changes: list[Change], *, confirms: bool, tells: bool) -> None:
+    """Record that the case's dates put it under another edition. The actor may have to confirm the move, and
+    the parties may hear what it changes."""
     if not changes:
         return
     deciding_day = ctx.case.edition_day
     stood = f"as it stood on {day(deciding_day)}" if deciding_day else "as it stands today"
     text = f"This application is now judged and timed by the Chapter {stood}."
-    if had_an_edition:
+    if confirms:
         ctx.effects.append(" ".join([text, *map(str, changes)]))
-        _tell(ctx, "Other rules apply to your application", text, changes)
+    if tells:
+        _tell(ctx, "Other rules apply to your application", text, changes, **{FOLLOWS: ctx.case.edition_key})
     else:
         ctx.record(text)
 
@@ -105,6 +109,11 @@ def days_of_change() -> list[date]:
     return sorted(filter(changes_on, days))
 
 
+def _key_of_changes(effective_on: date) -> str:
+    """Return the codes of the amendments that a warning of this day is about."""
+    return key_of(row for row in coming(effective_on) if row.effective_on == effective_on)
+
+
 def what_it_means(effective_on: date) -> str:
     return (
         f"The Chapter changes on {day(effective_on)}. Unless this application is complete before that day, "
@@ -119,7 +128,7 @@ def cases_to_tell() -> list[int]:
         awaiting |= Q(kind=kind.name, state__in=kind.before_its_edition)
     has_not_heard = ~Q(edition_key=key_on(today()))
     for on in days_of_change():
-        told = Event.objects.filter(case__edition_day=None, name=FORETOLD, data__edition=key_on(on))
+        told = Event.objects.filter(case__edition_day=None, name=FORETOLD, data__edition=_key_of_changes(on))
         has_not_heard |= ~Q(pk__in=told.values("case"))
     return list(Case.objects.filter(awaiting, has_not_heard, edition_day=None).values_list("pk", flat=True))
 
@@ -130,6 +139,8 @@ def tell_of_changes(case: Case) -> None:
         return
     keep_edition(ActContext(case, "rules_changed"), None)
     for on in days_of_change():
-        if not case.events.filter(name=FORETOLD, data__edition=key_on(on)).exists():
+        if not case.events.filter(name=FORETOLD, data__edition=_key_of_changes(on)).exists():
             ctx = ActContext(case, FORETOLD)
-            _tell(ctx, "The rules will change", what_it_means(on), changes_on(on), edition=key_on(on))
+            _tell(
+                ctx, "The rules will change", what_it_means(on), changes_on(on), edition=_key_of_changes(on)
+            )

@@ -16,6 +16,7 @@ from casework.cases.models import NO_DAY, Audience, Case, Stage, Task
 from casework.cases.progress import Progress
 from casework.cases.state_machine import StateMachine
 from casework.cases.subjects import S, Subject
+from casework.editions.issued import Issued
 from casework.query_cache import cached
 
 if TYPE_CHECKING:
@@ -110,6 +111,7 @@ class CaseKind(Generic[S]):
     hooks: Hooks[S] = field(default_factory=Hooks)
     under_review: Sequence[str] = ()  # the states in which whatever arrives may start a clock
     before_its_edition: Sequence[str] = ()  # those in which its parties hear when the Chapter changes
+    issued: Callable[[S], Iterable[Issued]] = lambda subject: ()  # what an amendment cannot count again
     noun: Callable[[Case], str] = lambda case: case.kind  # what a sentence calls one
     noun_reads: str = ""  # the lookups from a case that its `noun` and `party` follow
     party: Callable[[Case], str] = lambda case: Role.APPLICANT.label  # the side that is not the Village

@@ -12,7 +12,7 @@ from casework.cases.models import Audience, Case, Task
 from casework.deadlines.calendar import DAY, OfficeCalendar
 from casework.deadlines.models import Countdown, Deadline, countdowns, office_calendar, open_deadlines
 from casework.localtime import today
-from ordinance.edition import Period
+from ordinance.edition import Edition, Period
 from ordinance.phrases import fill
 
 
@@ -38,11 +38,12 @@ class Clock:
     is_awaited: bool = False  # someone outside the office is waiting to hear
     heading: str = ""  # clocks with one heading are readings of one last day, which an overview gives once
     for_the_party: str = ""  # what the applicant must do by the same day, if the duty is the office's
+    edition_of: Callable[[Case], Edition] = lambda case: case.edition  # in which `runs_for` is looked up
 
     def period_on(self, case: Case) -> Period:
-        period: Period = (
-            getattr(case.edition, self.runs_for) if isinstance(self.runs_for, str) else self.runs_for
-        )
+        if isinstance(self.runs_for, Period):
+            return self.runs_for
+        period: Period = getattr(self.edition_of(case), self.runs_for)
         return period
 
     def title_on(self, case: Case) -> str:

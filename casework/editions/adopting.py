@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 
 from casework.accounts.models import User
 from casework.acts.context import ActContext
@@ -13,9 +13,10 @@ from casework.cases.models import Audience, Case, Event
 from casework.deadlines.sweep import catch_up
 from casework.editions.changes import changes_by, check_fits, check_history, others_than
 from casework.editions.history import restamp
-from casework.editions.models import Amendment
+from casework.editions.models import Amendment, new_code
 from casework.jobs.queue import Progress, background_job, with_progress
 from casework.letters.facts import AN_EVENT
+from casework.letters.models import Letter
 from casework.letters.outbox import notify_parties
 from casework.localtime import as_of, now, today
 from casework.village.models import OfficeChange
@@ -35,9 +36,13 @@ def _with_corrected(amendment: Amendment) -> list[Amendment]:
 
 
 def cases_reached_by(amendment: Amendment) -> QuerySet[Case]:
-    """Return the cases whose edition was fixed on a day that this amendment bears on."""
+    """Return the cases whose edition was fixed, or that with none had a letter, on a day that this amendment
+    bears on."""
     days = [changed.effective_on for changed in _with_corrected(amendment) if changed.bears_on_cases]
-    return Case.objects.filter(edition_day__gte=min(days)) if days else Case.objects.none()
+    if not days:
+        return Case.objects.none()
+    written_to = Letter.objects.filter(dated__gte=min(days)).values("case")
+    return Case.objects.filter(Q(edition_day__gte=min(days)) | Q(edition_day=None, pk__in=written_to))
 
 
 @background_job
@@ -58,7 +63,7 @@ def _look_again(amendment: Amendment, cases: list[int]) -> None:
 
 def _latest_first(cases: QuerySet[Case]) -> list[int]:
     """Return the cases' ids, beginning with those that are likeliest to have a clock running."""
-    return list(cases.order_by("-edition_day").values_list("pk", flat=True))
+    return list(cases.order_by(F("edition_day").desc(nulls_first=True)).values_list("pk", flat=True))
 
 
 def _take_back_warnings(amendment: Amendment) -> None:
@@ -93,6 +98,7 @@ def adopt(by: User, amendment: Amendment) -> None:
         corrected.save(update_fields=["state"])
         _take_back_warnings(corrected)
     amendment.state, amendment.adopted_at, amendment.adopted_by = Amendment.State.ADOPTED, now(), by
+    amendment.code = new_code()  # a restore can make it a draft again, and a process may know its old figures
     amendment.save()
     restamp()
     _look_again(amendment, cases)

@@ -9,6 +9,7 @@ from casework.acts.context import ActContext
 from casework.acts.undo import struck
 from casework.acts.wrapper import Writes, act
 from casework.cases.models import Audience, Document
+from casework.editions.history import key_on
 from casework.exceptions import Refused, refuse_if_before
 from casework.letters.issuing import Addressee
 from casework.words import counted, day, money
@@ -36,7 +37,7 @@ def refer_to_attorney(ctx: ActContext, violation: Violation, *, request: str) ->
     deliver that to the {attorney}."""
     violation.referred_on = ctx.today
     violation.save(update_fields=["referred_on"])
-    ctx.record(f"The violation was referred to the {NAMES.attorney}.")
+    ctx.record(f"The violation was referred to the {NAMES.attorney}.", edition=key_on(ctx.today))
     letters.referral_to_attorney(violation, request, ctx.today).issue(
         ctx,
         "referral",

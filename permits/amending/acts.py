@@ -8,15 +8,18 @@ from casework.acts.forms import ActForm
 from casework.acts.undo import final, struck
 from casework.acts.wrapper import act
 from casework.cases.editions import changes_between
+from casework.cases.kinds import subject_of
 from casework.deadlines.duties import duty
 from casework.deadlines.reconciling import Due, derives
 from casework.deadlines.snapshots import CaseSnapshot
 from casework.deadlines.sweep import catch_up
 from casework.forms import ProseField
 from casework.letters.facts import AN_EVENT
-from casework.letters.outbox import notify_parties, notify_staff
+from casework.letters.outbox import notify_parties
+from casework.words import day
 from ordinance.names import NAMES, section
-from permits.amending.queries import has_wrong_edition, must_settle_edition, right_key, would_have_less_time
+from permits.amending.queries import has_wrong_edition, must_settle_edition, sooner_last_day
+from permits.applications.completeness import last_days_in_words
 from permits.applications.models import Application
 
 SETTLE_EDITION = duty(
@@ -32,30 +35,23 @@ SETTLE_EDITION = duty(
     target=True,
     is_awaited=True,
 )
-LESS_TIME = "The right edition gives less time to decide, so the last day shown may be too late"
 
 
-def _warn_of_less_time(ctx: ActContext) -> None:
-    text = f"{SETTLE_EDITION.title}. {LESS_TIME}."
-    notify_staff(ctx.case, COUNTER, "A decision may be due sooner", text)
+def _less_time(application: Application) -> str:
+    last_day = sooner_last_day(application)
+    return f"The right edition gives less time: its last day to decide is {day(last_day)}" if last_day else ""
 
 
 @derives(SETTLE_EDITION)
 def duty_to_settle_edition(application: Application) -> Iterator[Due]:
-    if not must_settle_edition(application):
-        return
-    why = "the amendment was entered"
-    if would_have_less_time(application):
-        yield Due(
-            SETTLE_EDITION, why, title=f"{SETTLE_EDITION.title}. {LESS_TIME}", on_start=_warn_of_less_time
-        )
-    else:
-        yield Due(SETTLE_EDITION, why)
+    if must_settle_edition(application):
+        title = ". ".join(filter(None, [SETTLE_EDITION.title, _less_time(application)]))
+        yield Due(SETTLE_EDITION, "the amendment was entered", title=title)
 
 
 def _differences(application: Application) -> list[str]:
     case = application.case
-    return list(map(str, changes_between(case.edition_key, right_key(case))))
+    return list(map(str, changes_between(case.edition_key, case.right_key)))
 
 
 class EditionForm(ActForm[Application]):
@@ -89,7 +85,7 @@ def move_to_right_edition(ctx: ActContext, application: Application) -> None:
             *_differences(application),
         ]
     )
-    case.edition_key = right_key(case)
+    case.edition_key = case.right_key
     case.save(update_fields=["edition_key"])
     ctx.record(text)
     catch_up(ctx)
@@ -97,7 +93,8 @@ def move_to_right_edition(ctx: ActContext, application: Application) -> None:
     after = CaseSnapshot(case)
     changes = [change for change in after.changes_from(before) if not change.startswith(settled)]
     ctx.effects += [*changes, *after.days_moved_from(before)] or ["No deadline moves."]
-    notify_parties(case, "An amendment applies to this application", text, tells=AN_EVENT)
+    told = "\n".join([text, *last_days_in_words(subject_of(case, Application))])
+    notify_parties(case, "An amendment applies to this application", told, tells=AN_EVENT)
 
 
 @act(
@@ -113,12 +110,13 @@ def move_to_right_edition(ctx: ActContext, application: Application) -> None:
 def keep_wrong_edition(ctx: ActContext, application: Application, *, reason: str) -> None:
     """Its findings and deadlines stay as they are, and your reason goes on the record. It can still be moved
     later."""
-    if would_have_less_time(application):
+    if less_time := _less_time(application):
         ctx.effects.append(
-            f"{LESS_TIME}. The portal will go on counting the longer time. Ask the {NAMES.attorney}."
+            f"{less_time}. The portal will remind you of that day, but will count the longer time toward "
+            f"deemed approval. Ask the {NAMES.attorney}."
         )
     ctx.record(
         f"This application keeps its edition of the Chapter, though an amendment was entered late.\n{reason}",
         kept=ctx.case.edition_key,
-        over=right_key(ctx.case),
+        over=ctx.case.right_key,
     )

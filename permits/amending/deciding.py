@@ -5,12 +5,13 @@ from typing import Any
 
 from casework.accounts.models import User
 from casework.editions.adopting import adopt, lock_history, withdraw
-from casework.editions.changes import changes_by, check_fits
+from casework.editions.changes import changes_by, check_fits, others_than
 from casework.editions.models import Amendment
 from casework.exceptions import Refused
 from casework.localtime import today
 from casework.village.settings import setting
-from casework.words import counted, day
+from casework.words import counted, day, same_name
+from ordinance.names import NAMES
 from permits.amending.drafting import CLERK, latest_first, locked, locked_draft
 from permits.amending.forms import AdoptionForm, WithdrawalForm
 from permits.amending.queries import applications_reached_by, cases_using
@@ -23,10 +24,20 @@ def effects_of_adopting(amendment: Amendment) -> Iterator[str]:
     yield f"{amendment} amends the Chapter from {day(amendment.effective_on)}, which is {when}."
     if (corrected := amendment.corrects) and corrected.is_adopted:
         yield f"It takes the whole place of the entry of {corrected} from {day(corrected.effective_on)}."
+    for twin in (other for other in others_than(amendment) if same_name(other.number, amendment.number)):
+        yield (
+            f"{twin} is already entered, from {day(twin.effective_on)}, and that entry will stand too. If it "
+            "is wrong, discard this draft and correct that entry."
+        )
     for change in changes_by(amendment):
         yield f"{change} {change.doubt}".strip()
         if later := change.set_again_by:
             yield f"{later} sets that figure again from {day(later.effective_on)}."
+    if amendment.figures.keys() & {"storm_hours", "moisture_condition"}:
+        yield (
+            "Plans will be held to the new storm, but the portal can recompute only that of the first "
+            f"edition. The {NAMES.engineer} will have to check the others' models by hand."
+        )
     if not amendment.figures:
         yield "It changes no figure, so no finding or deadline will differ."
     if reached := applications_reached_by(amendment).count():

@@ -1,15 +1,18 @@
 """Which cases rest on an amendment, and which should."""
 
+from datetime import date
+
 from django.db.models import Q, QuerySet
 from django.utils.timezone import localdate
 
 from casework.cases.models import Case
 from casework.editions.adopting import cases_reached_by
-from casework.editions.history import differences, edition_named, key_on
+from casework.editions.history import differences
 from casework.editions.models import Amendment
 from casework.letters.models import Letter
-from permits.applications.models import KIND, Application, State
-from permits.applications.state_machine import FILED
+from permits.applications.models import KIND, Application
+from permits.applications.state_machine import FILED, IN_REVIEW
+from permits.decisions.periods import sooner_period
 
 
 def cases_using(amendment: Amendment) -> QuerySet[Case]:
@@ -27,14 +30,9 @@ def cases_using(amendment: Amendment) -> QuerySet[Case]:
     return Case.objects.filter(uses)
 
 
-def right_key(case: Case) -> str:
-    """Return the key of the edition that was in force on the day that decides the case."""
-    return key_on(case.edition_day) if case.edition_day else case.edition_key
-
-
 def has_wrong_edition(application: Application) -> bool:
     case = application.case
-    return application.state in FILED and bool(differences(case.edition_key, right_key(case)))
+    return application.state in FILED and bool(differences(case.edition_key, case.right_key))
 
 
 def must_settle_edition(application: Application) -> bool:
@@ -46,17 +44,15 @@ def must_settle_edition(application: Application) -> bool:
     return (
         not kept
         or kept.data["kept"] != case.edition_key
-        or bool(differences(kept.data["over"], right_key(case)))
+        or bool(differences(kept.data["over"], case.right_key))
     )
 
 
-def would_have_less_time(application: Application) -> bool:
-    """Say whether a pending decision could be due sooner under the right edition."""
-    kept, right = edition_named(application.case.edition_key), edition_named(right_key(application.case))
-    periods = ((kept.review, right.review), (kept.after_answer, right.after_answer))
-    is_shorter = any(new.length < old.length or new.business < old.business for old, new in periods)
-    return is_shorter and application.state in (State.UNDER_REVIEW, State.AWAITING_INFORMATION)
+def sooner_last_day(application: Application) -> date | None:
+    """Return the last day for a pending decision under the right edition, if it is the earlier."""
+    period = sooner_period(application) if application.state in IN_REVIEW else None
+    return period.last_day if period else None
 
 
 def applications_reached_by(amendment: Amendment) -> QuerySet[Case]:
-    return cases_reached_by(amendment).filter(kind=KIND, state__in=FILED)
+    return cases_reached_by(amendment).filter(kind=KIND, state__in=FILED, edition_day__isnull=False)

@@ -10,6 +10,7 @@ from django.utils.text import slugify
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import OFFICE
 from casework.cases.models import Task
+from casework.editions.acts import LOOK_AGAIN
 from casework.editions.adopting import cases_reached_by, look_again_at_editions
 from casework.editions.changes import changes_by, why_it_does_not_fit
 from casework.editions.history import adopted, amendments_in, edition_named, key_of, key_on
@@ -32,6 +33,7 @@ from permits.amending.trial import Outcome, tally_of, trial_of
 
 GROUPS = {slugify(figure.group): figure.group for figure in FIGURES.values()}
 PLANS_A_PAGE = 200
+TO_SETTLE = (SETTLE_EDITION.name, LOOK_AGAIN.name)
 FORM = "permits/amending/form.html"
 
 
@@ -58,7 +60,7 @@ def editions(request: SignedInRequest) -> HttpResponse:
         "adopted": adopted()[::-1],
         "in_force": amendments_in(key)[-1] if key else None,
         "groups": _figures_by_group(key),
-        "unsettled": Task.objects.filter(clock=SETTLE_EDITION.name).count(),
+        "unsettled": Task.objects.filter(clock__in=TO_SETTLE).count(),
     }
     return render(request, "permits/amending/editions.html", context)
 
@@ -78,7 +80,7 @@ def edition(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
 
 @allow(*OFFICE)
 def wrong_editions(request: SignedInRequest) -> HttpResponse:
-    tasks = Task.objects.filter(clock=SETTLE_EDITION.name).select_related("case")
+    tasks = Task.objects.filter(clock__in=TO_SETTLE).select_related("case")
     return render(request, "permits/amending/wrong_editions.html", {"page": page_of(request, tasks)})
 
 
@@ -97,7 +99,7 @@ def amendment(request: SignedInRequest, pk: int) -> HttpResponse:
         "used_on": cases_using(shown).count(),
         "correction": shown.corrections.exclude(state=Amendment.State.WITHDRAWN).last(),
         "looking": look_again_at_editions.jobs.filter(key__startswith=shown.code).defer("arguments").last(),
-        "unsettled": Task.objects.filter(clock=SETTLE_EDITION.name, case__in=cases_reached_by(shown)).count(),
+        "unsettled": Task.objects.filter(clock__in=TO_SETTLE, case__in=cases_reached_by(shown)).count(),
     }
     return render(request, "permits/amending/amendment.html", context)
 
@@ -183,7 +185,7 @@ def correct(request: SignedInRequest, pk: int) -> HttpResponse:
     wrong = get_object_or_404(Amendment, pk=pk)
     intro = (
         "You get a copy of it as a draft, in which you can change its number, day, text and figures. "
-        "Once you adopt the copy, it takes this entry's place. Each application that then has the wrong "
+        "Once you adopt the copy, it takes this entry's place. Each case that then has the wrong "
         "figures becomes a task."
     )
     return start_correction.page(

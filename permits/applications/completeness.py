@@ -6,7 +6,7 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.cases.editions import keep_edition
 from casework.deadlines.calendar import DAY
-from casework.letters.facts import Fact
+from casework.letters.facts import AN_EVENT, Fact
 from casework.letters.models import Telling
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.words import day
@@ -15,6 +15,7 @@ from permits.applications.models import Application, State
 from permits.applications.state_machine import CORRECTABLE, DECIDED, IN_REVIEW, STATE_MACHINE
 from permits.decisions.deadlines.review import decision_due_on
 from permits.decisions.deemed import flag_if_late, missed_deadline, void_deemed_approval
+from permits.decisions.models import Permit
 from permits.decisions.periods import match_answers, review_period
 from permits.decisions.permit import recount_permit
 from permits.fees.calculation import paid_in_full_on
@@ -55,7 +56,7 @@ def recompute_state(ctx: ActContext, application: Application, reason: str = "")
     match_answers(application)
     if application.state in DECIDED:
         if ctx.case.edition_key != had_key and application.permit:
-            recount_permit(ctx, application.permit)
+            _recount_under_another_edition(ctx, application.permit)
         flag_if_late(ctx, application)
         return
     if application.state == State.DEEMED_APPROVED:
@@ -78,6 +79,24 @@ def recompute_state(ctx: ActContext, application: Application, reason: str = "")
         )
     if complete_on != was:
         _announce(ctx, application)
+
+
+def last_days_in_words(application: Application) -> list[str]:
+    """Return a sentence with the last day to decide, or the permit's, if there is either."""
+    if last_day := decision_due_on(application):
+        return [f"The Village has until {day(last_day)} to decide."]
+    permit = application.permit
+    return [f"The permit's last day is {day(permit.valid_through)}."] if permit else []
+
+
+def _recount_under_another_edition(ctx: ActContext, permit: Permit) -> None:
+    """Count a permit's term again, and tell its holder if the day in their letter no longer holds."""
+    was = permit.valid_through
+    recount_permit(ctx, permit)
+    if permit.valid_through != was:
+        text = f"The permit's last day is {day(permit.valid_through)}, and not {day(was)}."
+        ctx.record(text, citation=section("8(f)"))
+        notify_parties(ctx.case, "Your permit's last day has changed", text, tells=AN_EVENT)
 
 
 def _announce(ctx: ActContext, application: Application) -> None:

@@ -29,11 +29,11 @@ def additional_information_of(application: Application) -> list[AdditionalInform
     return list(application.submittals.all())
 
 
-def period_starts(application: Application) -> list[PeriodStart]:
+def period_starts(application: Application, review: Period | None = None) -> list[PeriodStart]:
     """Return the start of each review period: the complete application or the remand, then each answer."""
     if (complete_on := application.complete_on) is None:
         return []
-    review = application.case.edition.review
+    review = review or application.case.edition.review
     first = PeriodStart(complete_on, "the application was complete", review)
     submittals = additional_information_of(application)
     if remanded_on := application.remanded_on:
@@ -63,10 +63,10 @@ def period_that_counts(
     return None
 
 
-def review_period(application: Application) -> PeriodStart | None:
+def review_period(application: Application, review: Period | None = None) -> PeriodStart | None:
     """Return the period whose end brings deemed approval, or None if the application is incomplete or a
-    request holds it off."""
-    starts = period_starts(application)
+    request holds it off. `review` is a length in place of its edition's."""
+    starts = period_starts(application, review)
     answers = {start.submittal.pk: start for start in starts if start.submittal}
     requests = [
         (request.sent_on, answers.get(request.answer_id or 0))
@@ -74,6 +74,15 @@ def review_period(application: Application) -> PeriodStart | None:
         if not request.lapsed and request.answer_id in (None, *answers)
     ]
     return period_that_counts(starts, requests, application.strict_deemed_approval)
+
+
+def sooner_period(application: Application) -> PeriodStart | None:
+    """Return the period that would count under an amendment that was entered late, if it ends sooner."""
+    case = application.case
+    if (review := case.right_edition.review) == case.edition.review:
+        return None
+    kept, right = review_period(application), review_period(application, review)
+    return right if right and not (kept and kept.last_day <= right.last_day) else None
 
 
 def match_answers(application: Application) -> None:

@@ -7,10 +7,11 @@ from urllib.parse import parse_qsl, urlencode
 
 from django import forms
 
-from casework.editions.history import adopted, edition_named, key_on, todays_edition
+from casework.editions.history import edition_named, key_on, todays_edition
+from casework.editions.links import ShownEdition
 from casework.forms import AmountField, radios
 from casework.localtime import today
-from ordinance.edition import Edition, RefusedFigures
+from ordinance.edition import Edition
 from standards.findings import figure
 from standards.hydrology.timeline import SQ_FT_AN_ACRE
 from standards.screening import QUESTIONS, Unanswered, Work, doubt_about, screen
@@ -83,15 +84,7 @@ def saved_answers(saved: Mapping[str, Any]) -> dict[str, Any]:
 
 def query_of(saved: Mapping[str, Any]) -> str:
     """Return the query that shows saved answers again, with the outcome that they had."""
-    return urlencode({EDITION: ""} | dict(saved))
-
-
-def edition_asked_for(query: Mapping[str, Any]) -> Edition:
-    """Return the edition that an address names, if the Board adopted it, and otherwise today's."""
-    if EDITION in query and set(codes := query[EDITION].split()) <= {row.code for row in adopted()}:
-        with suppress(RefusedFigures):
-            return edition_named(" ".join(dict.fromkeys(codes)))
-    return todays_edition()
+    return urlencode({**saved, EDITION: ShownEdition(saved.get(EDITION, "")).in_an_address})
 
 
 def in_words(answers: Mapping[str, Any], edition: Edition) -> list[tuple[str, str, str]]:

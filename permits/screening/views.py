@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from casework.accounts.access import PUBLIC, allow
 from casework.accounts.models import User
 from casework.editions.history import todays_edition
+from casework.editions.links import asked_for
 from casework.localtime import today
 from casework.pages import bind, form_page
 from ordinance.edition import Edition
@@ -19,7 +20,6 @@ from permits.fees.rates import rate_on
 from permits.screening.acts import request_determination
 from permits.screening.answers import (
     as_text,
-    edition_asked_for,
     in_words,
     question_field,
     read_answers,
@@ -38,7 +38,7 @@ def _is_sure(request: HttpRequest, key: str, edition: Edition) -> bool:
 @allow(PUBLIC)
 def screening(request: HttpRequest) -> HttpResponse:
     """Ask the next question, or give the outcome once the answers settle it."""
-    edition, current = edition_asked_for(request.GET), todays_edition()
+    edition, current = asked_for(request).edition, todays_edition()
     answers = read_answers(request.GET, edition)
     doubted = {
         key: doubt for key, doubt in unit_doubts(answers).items() if not _is_sure(request, key, edition)

@@ -1,4 +1,4 @@
-"""The OpenAPI description's view. Only a new release changes it, so each process renders it once."""
+"""The OpenAPI description's view. Each process renders it once for each edition of the Chapter."""
 
 from functools import lru_cache
 from typing import Any
@@ -11,23 +11,26 @@ from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
 from casework.editions.history import todays_edition
-from ordinance.edition import Edition
+from casework.editions.models import Amendment
+from casework.management.inputs import has_table
+from ordinance.edition import FIRST_EDITION, Edition
 from ordinance.phrases import fill
 
 
-def _schema_under(edition: Edition) -> dict[str, Any]:
-    """Return the API's description, with an edition's figures in what it says of each act."""
-    schema: dict[str, Any] = SchemaGenerator().get_schema(public=True)
-    for operations in schema["paths"].values():
+def fill_in_figures(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    """Put today's figures into what the description says of each act. It needs no database."""
+    edition = todays_edition() if has_table(Amendment) else FIRST_EDITION
+    for operations in result["paths"].values():
         for operation in operations.values():
             if "description" in operation:
                 operation["description"] = fill(operation["description"], edition)
-    return schema
+    return result
 
 
 @lru_cache(maxsize=4)
 def _rendered_schema(renderer: type[BaseRenderer], edition: Edition) -> bytes:
-    written: bytes = renderer().render(_schema_under(edition), renderer_context={})
+    """Render it under today's edition, which is given so that an amendment renders it anew."""
+    written: bytes = renderer().render(SchemaGenerator().get_schema(public=True), renderer_context={})
     return written
 
 

@@ -24,6 +24,7 @@ PARTS = {
     "casework.deadlines": "records#the-office-calendar",
     "deadline": "readings#counting-days",
     "casework.documents": "public-records#seal-or-redact",
+    "casework.editions": "amending#when-one-is-entered-late",
     "casework.ledger": "mistakes#money",
     "casework.letters": "letters",
     "letterhead": "letters#set-up-the-paper",

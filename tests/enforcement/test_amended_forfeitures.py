@@ -4,13 +4,15 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
+from django.urls import reverse
 
+from casework.editions.adopting import adopt
 from casework.exceptions import Refused
 from casework.localtime import today
 from enforcement.acts.court import record_judgment, refer_to_attorney
 from enforcement.acts.orders import stop_work
-from tests.amending import amend
-from tests.support import letter_text, owed, text_in_pdf, text_of
+from tests.amending import amend, draft
+from tests.support import letter_text, owed, submit, text_in_pdf, text_of, work_text
 
 
 @pytest.fixture
@@ -57,3 +59,22 @@ def test_an_order_gives_the_days_of_its_own_date_however_late_it_is_served(
     assert all(
         f"within {days} calendar days" in text for text in (poster, letter_text(violation.case, "stop_work"))
     )
+
+
+def test_a_late_amendment_names_an_order_and_a_referral_until_they_are_looked_at(violated, people, as_):
+    violation, clerk, task = violated.violation, as_("clerk"), "Look again at what was issued"
+    stop_work(violation, violated.inspector, kind="stop_work", activity="All.")
+    refer_to_attorney(violation, violated.inspector, request="Seek a forfeiture.")
+    adopt(people["clerk"], draft("2027-02-01", review=60))
+    assert task not in work_text(violated.inspector)
+    adopt(people["clerk"], draft("2027-02-02", to_cease=15))
+    assert task in work_text(violated.inspector)
+    assert task in text_of(clerk.get("/office/editions/to-settle/"))
+    page = reverse("act", args=[violation.case_id, "settle_what_was_issued"])
+    asked = text_of(clerk.get(page))
+    assert "it used 10 days, but the Chapter of that day gave 15 days" in asked
+    assert "Referral" not in asked
+    submit(clerk, page, outcome="We will allow the 15 days.")
+    assert task not in work_text(violated.inspector)
+    adopt(people["clerk"], draft("2027-02-03", most_forfeiture=500))
+    assert "Referral dated March 1, 2027" in text_of(clerk.get(page))

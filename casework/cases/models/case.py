@@ -179,6 +179,15 @@ class Case(models.Model):
         return self.judged_with.key_in_use if self.judged_with else key_on(today())
 
     @property
+    def right_key(self) -> str:
+        """Return the key that it would have, if every amendment had been entered rightly and in time."""
+        return key_on(self.edition_day) if self.edition_day else self.key_in_use
+
+    @property
+    def right_edition(self) -> Edition:
+        return edition_named(self.right_key)
+
+    @property
     def edition(self) -> Edition:
         return edition_named(self.key_in_use)
 

@@ -1,6 +1,7 @@
 """The clocks of review. They are set from the case's facts, so any order of entry gives the same dates."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -21,7 +22,7 @@ from permits.applications.models import Application, State
 from permits.applications.state_machine import IN_REVIEW
 from permits.decisions.deemed import deem_approved
 from permits.decisions.models import Decision
-from permits.decisions.periods import PeriodStart, period_starts, review_period
+from permits.decisions.periods import PeriodStart, period_starts, review_period, sooner_period
 
 WAIT_FOR_ANSWER = Period(90, business=False)
 CLERK_HEARS_FROM_DAYS_LEFT = 10
@@ -67,6 +68,23 @@ def _first_period_over(ctx: ActContext, deadline: Countdown) -> None:
         "holding off deemed approval here, but the applicant could argue otherwise."
     )
     _tell_office(ctx, deadline, f"The first {deadline.period} have ended", text)
+
+
+def _warn_of_sooner_day(last_day: date, ctx: ActContext) -> None:
+    if last_day >= ctx.today:  # or else it runs out at once, and says so
+        text = (
+            f"An amendment was entered late, and by it the last day to decide is {day(last_day)}. Decide by "
+            "then, and settle which edition of the Chapter applies."
+        )
+        notify_staff(ctx.case, [Role.INSPECTOR, Role.CLERK], "A decision may be due sooner", text)
+
+
+def _sooner_period_over(ctx: ActContext, deadline: Countdown) -> None:
+    text = (
+        f"By an amendment that was entered late, the last day to decide was {day(deadline.due_on)}. The "
+        f"applicant could argue that the application is deemed approved. Ask the {NAMES.attorney}."
+    )
+    _tell_office(ctx, deadline, "The last day to decide may have passed", text)
 
 
 def _answer_overdue(ctx: ActContext, deadline: Countdown) -> None:
@@ -134,6 +152,17 @@ FIRST_PERIOD = register(
         ),
     )
 )
+SOONER_PERIOD = register(
+    replace(
+        FIRST_PERIOD,
+        name="sooner_period",
+        title="Last day to decide by an amendment that was entered late",
+        edition_of=lambda case: case.right_edition,
+        run_out=_sooner_period_over,
+        remind=partial(_remind_office, otherwise="That is by an amendment that was entered late."),
+        reminders=DEEMED_APPROVAL.reminders,
+    )
+)
 ANSWER_AWAITED = register(
     Clock(
         "answer_awaited",
@@ -196,11 +225,14 @@ def _end_state(application: Application, decision: Decision, last_day: date | No
     return Deadline.State.LATE if last_day and min(filter(None, days)) > last_day else Deadline.State.MET
 
 
-@derives(DEEMED_APPROVAL, DECISION_AFTER_ANSWER, FIRST_PERIOD, ANSWER_AWAITED)
+@derives(DEEMED_APPROVAL, DECISION_AFTER_ANSWER, FIRST_PERIOD, SOONER_PERIOD, ANSWER_AWAITED)
 def review_clocks(application: Application) -> Iterator[Due]:
     """Yield the deadlines of review: running while it lasts, and ended once there is a decision."""
     if application.state in IN_REVIEW:
         yield from (Due(clock, start.why, start.on) for clock, start in clock_starts(application).items())
+        if sooner := sooner_period(application):
+            warn = partial(_warn_of_sooner_day, sooner.last_day)
+            yield Due(SOONER_PERIOD, sooner.why, sooner.on, on_start=warn)
     elif (decision := application.decision) is None:
         return
     elif decision.on_appeal:
@@ -224,9 +256,8 @@ def readings_to_meet(application: Application) -> list[Countdown]:
     """Return each last day for the decision that still matters, soonest first. One that an applicant could
     only argue stops mattering once it has passed."""
     deadlines = [clock.open_on(application.case) for clock in TO_DECIDE]
-    first_period = FIRST_PERIOD.open_on(application.case)
-    if first_period and first_period.state == Deadline.State.RUNNING:
-        deadlines.append(first_period)
+    arguable = (clock.open_on(application.case) for clock in (FIRST_PERIOD, SOONER_PERIOD))
+    deadlines += [deadline for deadline in arguable if deadline and deadline.state == Deadline.State.RUNNING]
     return sorted(filter(None, deadlines), key=lambda deadline: deadline.due_on)
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from casework.cases.editions import tell_of_changes
-from casework.editions.history import adopted, edition_on, todays_edition
+from casework.editions.history import adopted, edition_on, restamp, todays_edition
 from casework.editions.models import Amendment
 from casework.village.models import OfficeChange
 from ordinance.edition import FIGURES, FIRST_EDITION
@@ -135,6 +135,32 @@ def test_a_draft_that_was_warned_hears_of_the_withdrawal(ready, clerk):
     tell_of_changes(ready.application.case)
     submit(clerk, url(amendment, "take-back/"), reason="Never voted on.")
     assert "was withdrawn" in mail_to("applicant", "no longer holds")[0].body
+
+
+def test_a_fee_rate_neither_repeats_a_warning_nor_takes_it_back(ready, clerk):
+    amend(APRIL, lake_ft=60)
+    tell_of_changes(ready.application.case)
+    rate = amend("2027-03-15", fee_per_acre=60)
+    tell_of_changes(ready.application.case)
+    submit(clerk, url(rate, "take-back/"), reason="Never voted on.")
+    assert (len(mail_to("applicant", "will change")), mail_to("applicant", "no longer holds")) == (1, [])
+
+
+def test_an_ordinance_that_is_entered_twice_is_pointed_out(clerk):
+    amend(APRIL, lake_ft=60)
+    asked = text_of(clerk.get(url(draft("2027-05-01", lake_ft=60, storm_hours=12), "adopt/")))
+    assert "Ordinance 2027-1 is already entered, from April 1, 2027" in asked
+    assert "can recompute only" in asked
+
+
+def test_a_draft_that_a_restore_brought_back_is_not_taken_for_what_it_once_was(clerk):
+    amendment = draft("2027-02-01", lake_ft=60)
+    adopt(clerk, amendment)
+    assert todays_edition().lake_ft == 60
+    Amendment.objects.update(state="draft", code=amendment.code, figures={"lake_ft": "65"})
+    restamp()
+    adopt(clerk, amendment)
+    assert todays_edition().lake_ft == 65
 
 
 @pytest.mark.parametrize("figures", [{"lake_ft": 60}, {"fee_per_acre": 60}])

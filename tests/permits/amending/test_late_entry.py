@@ -1,17 +1,21 @@
 """An amendment that is entered after cases were judged without it."""
 
 from datetime import date
+from uuid import uuid4
 
 import pytest
 
 from casework.acts.forms import NeedsConfirmation
 from casework.cases.models import Case
+from casework.deadlines.sweep import sweep
 from casework.editions import adopting
 from casework.editions.models import Amendment
 from casework.jobs.queue import run_jobs
 from permits.amending.acts import keep_wrong_edition, move_to_right_edition
+from permits.review.acts.requests import request_information
+from permits.screening.acts import determine, request_determination
 from tests.amending import draft
-from tests.support import act_url, fresh, mail_to, strike, submit, text_of, work_text
+from tests.support import act_url, fresh, mail_to, strike, submit, text_of, work_of, work_text
 
 TASK = "Settle which edition of the Chapter applies"
 
@@ -29,13 +33,11 @@ def last_days(story):
 def test_it_moves_nothing_and_names_the_case(story, people, as_):
     before = last_days(story)
     amendment = enter_late(story, review=60)
-    assert (last_days(story), fresh(story).case.edition.review.length) == (before, 90)
+    assert (last_days(story), fresh(story).case.edition.review.length) == ({*before, date(2027, 5, 24)}, 90)
     for user in (story.clerk, people["inspector"]):
         assert f"{TASK}, since an amendment was entered late. The right edition gives less" in work_text(user)
     assert mail_to("inspector", "may be due sooner")
-    assert "1 application was judged under the wrong" in text_of(
-        as_("clerk").get(amendment.get_absolute_url())
-    )
+    assert "1 case was judged under the wrong" in text_of(as_("clerk").get(amendment.get_absolute_url()))
     assert "Hardware store" in text_of(as_("clerk").get("/office/editions/to-settle/"))
 
 
@@ -65,7 +67,47 @@ def test_moving_shows_the_new_last_day_first(story, as_):
     move_to_right_edition(story.application, story.clerk, confirmed=True)
     assert last_days(story) == {date(2027, 5, 24)}
     assert TASK not in work_text(story.clerk)
-    assert "60 business days" in mail_to("applicant", "An amendment applies")[0].body
+    (told,) = mail_to("applicant", "An amendment applies")
+    assert ("60 business days" in told.body, "until May 24, 2027" in told.body) == (True, True)
+
+
+def test_the_sooner_day_is_given_and_watched_even_if_the_edition_is_kept(story, at):
+    enter_late(story, lake_ft=75)
+    enter_late(story, "2027-02-02", review=60)
+    assert "May 24, 2027" in mail_to("inspector", "may be due sooner")[0].body
+    keep_wrong_edition(story.application, story.clerk, reason="The Attorney says so.", confirmed=True)
+    assert [task.due_on for task in work_of(story.inspector)] == [date(2027, 5, 24)]
+    at("2027-05-24")
+    sweep()
+    assert mail_to("inspector", "Decide today")
+    at("2027-05-25")
+    sweep()
+    assert (fresh(story).state, len(mail_to("clerk", "may have passed"))) == ("under_review", 1)
+
+
+def test_a_request_that_came_too_late_under_the_right_edition_is_pointed_out(story, at):
+    at("2027-04-15")
+    request_information(story.application, story.inspector, version=1, text="Send the borings.")
+    enter_late(story, review=20)
+    assert "was March 29, 2027" in mail_to("inspector", "may have passed")[0].body
+
+
+def test_more_calendar_days_are_not_called_less_time(story):
+    enter_late(story, review="150 calendar days")
+    assert ("gives less" in work_text(story.clerk), mail_to("inspector", "due sooner")) == (False, [])
+
+
+def test_a_determination_keeps_its_edition_and_is_named_if_that_was_wrong(people, at, as_):
+    at("2027-03-01")
+    details = {"name": "Pat", "address": "1 Example Rd", "phone": "555-0100", "work": "A shed."}
+    case = request_determination(None, once=uuid4(), site_address="1 Elm", parcels=[], sketch=None, **details)
+    determine(case.applicability_request, people["inspector"], finding="excluded", reasons="Small.")
+    at("2027-03-02")
+    adopting.adopt(people["clerk"], draft("2027-02-01", lake_ft=75))
+    assert "Look again" not in work_text(people["clerk"])
+    adopting.adopt(people["clerk"], draft("2027-02-02", disturbed_under_sf=500))
+    assert "Look again" in work_text(people["clerk"])
+    assert "Today's rules differ" in text_of(as_("clerk").get(case.get_absolute_url()))
 
 
 def test_moving_never_approves_a_project_unasked(story, at):

@@ -15,6 +15,8 @@ from ordinance.edition import FIRST_EDITION
 from permits.applications.acts.corrections import correct_date
 from permits.construction.acts.extensions import renew_permit
 from permits.construction.acts.log import record_rain
+from permits.fees import ledger
+from permits.fees.acts.payments import record_payment
 from somerset.demo.dispute_story import AppealStory
 from somerset.legacy_import.importer import import_file
 from somerset.legacy_import.preview import preview_of
@@ -65,6 +67,25 @@ def test_an_incomplete_application_follows_todays_and_is_checked_again(ready, at
     assert deadlines(ready.pay()) == {"deemed_approval": "2027-04-01"}
 
 
+def test_a_last_part_that_came_the_day_before_keeps_the_old_rules_and_says_so(ready, at):
+    ready.file()
+    amend("2027-03-02", review=30, new_solids_pct=95)
+    at("2027-03-03")
+    sweep()
+    record_payment(
+        ready.application,
+        ready.clerk,
+        amount=ledger.fee(ready.application),
+        method="check",
+        reference="101",
+        payer="Sample Applicant",
+        received_on=date(2027, 3, 1),
+        confirmed=True,
+    )
+    assert (solids(ready), deadlines(ready)) == ("pass", {"deemed_approval": "2027-07-07"})
+    assert "80%, in place of 95%" in mail_to("applicant", "Other rules apply")[0].body
+
+
 def test_a_draft_is_told_once_of_a_change_that_is_near(ready, at, as_):
     amend("2027-04-01", new_solids_pct=90)
     amend("2028-04-01", stream_ft=75)
@@ -91,6 +112,7 @@ def test_a_corrected_day_moves_the_case_and_its_permit_once_that_is_confirmed(pe
     correct_arrival(permitted, date(2027, 3, 2), confirmed=True)
     assert deadlines(permitted) == {"permit_expiry": "2027-06-09"}
     assert "as it stood on March 2, 2027" in mail_to("applicant", "Other rules apply")[0].body
+    assert "June 9, 2027, and not August 28" in mail_to("applicant", "last day has changed")[0].body
     correct_arrival(permitted, date(2027, 3, 1), confirmed=True)
     assert deadlines(permitted) == {"permit_expiry": "2027-08-28"}
 
@@ -108,7 +130,7 @@ def test_a_backdated_amendment_moves_no_case_even_when_its_day_is_corrected(stor
     amend("2027-02-01", review=5)
     sweep()
     correct_arrival(story, date(2027, 3, 2))
-    assert (fresh(story).state, deadlines(story)) == ("under_review", {"deemed_approval": "2027-07-08"})
+    assert (fresh(story).state, deadlines(story)["deemed_approval"]) == ("under_review", "2027-07-08")
 
 
 def test_a_renewal_is_a_new_application(permitted, at):
