@@ -51,16 +51,16 @@ def against_swmm(title: str = "A pond", make: Callable[[int], Trial] = random_tr
         for trial in map(make, range(PONDS)):
             same, usual = _timed(partial(by_portal, trial)), _timed(partial(by_portal, trial, OWN_TIMELINE))
             swmm = _timed(partial(by_swmm, trial, Path(folder)))
-            times.append((same.seconds, same.loop_seconds, usual.seconds, swmm.seconds, swmm.loop_seconds))
+            times.append((same.seconds, usual.seconds, swmm.seconds, swmm.loop_seconds))
             differences.append(abs(usual.peak_cfs / swmm.peak_cfs - 1))
-    same_step, own_loop, own_step, whole, loop = 1000 * np.mean(times, axis=0)
+    same_step, own_step, whole, loop = 1000 * np.mean(times, axis=0)
     print(f"{title}: mean of {PONDS}, each the median of {REPEATS} runs")
     print(f"  SWMM, {HOURS} hours at {STEP_S} s: {whole:.2f} ms, of which its routing loop is {loop:.2f} ms")
-    print(
-        f"  portal, the same hours and step: {same_step:.2f} ms, {whole / same_step:.1f} times as fast, of "
-        f"which its routing is {own_loop:.2f} ms, {loop / own_loop:.1f} times as fast as SWMM's loop"
-    )
-    print(f"  portal, its own steps, for 31 days: {own_step:.2f} ms, {whole / own_step:.1f} times as fast")
+    for name, taken in (("the same hours and step", same_step), ("its own steps, for 31 days", own_step)):
+        print(
+            f"  portal, {name}: {taken:.2f} ms, {whole / taken:.1f} times as fast ({loop / taken:.1f} "
+            "times the loop)"
+        )
     print(
         f"  peak outflow: median difference {median(differences):.2%}, largest {max(differences):.2%}, "
         f"{sum(difference > 0.03 for difference in differences)} over 3%"

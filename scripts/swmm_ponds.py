@@ -35,7 +35,7 @@ class Routed(NamedTuple):
     peak_cfs: float
     peak_depth_ft: float
     seconds: float
-    loop_seconds: float  # of the routing alone, with the model already read
+    loop_seconds: float = 0  # SWMM's routing loop alone
 
 
 def random_trial(seed: int) -> Trial:
@@ -126,11 +126,9 @@ def by_portal(trial: Trial, timeline: Timeline = TIMELINE) -> Routed:
     began = process_time()
     table = PondTable(trial.pond)
     inflow = np.interp(timeline.hours, trial.hours, trial.inflow_cfs)
-    prepared = process_time()
     course = LevelPool(table.depths, table.storage, table.outflow, timeline).route(inflow, 0)
     peaks = float(course.of(table.flows["Out"]).max()), course.highest(table.depths)
-    ended = process_time()
-    return Routed(*peaks, ended - began, ended - prepared)
+    return Routed(*peaks, process_time() - began)
 
 
 def by_swmm(trial: Trial, folder: Path) -> Routed:

@@ -234,4 +234,4 @@ class Pond(Node):
         """Return the pond's highest stage. A catch basin has none, and overflows at its flood elevation."""
         if self.is_catch_basin:
             return self.flood_elevation_ft
-        return max((elevation for volume in self.storage for elevation in volume.elevations), default=None)
+        return max([volume.elevations[-1] for volume in self.storage if volume.elevations], default=None)

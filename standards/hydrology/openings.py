@@ -21,12 +21,14 @@ def velocity(head: Series) -> Series:
 def through_opening(head: Series, section: Oval | Box, coefficient: float, tail: float = FREE) -> Series:
     """Return the flow through an upright opening, whose wet part acts at half its depth."""
     wet = np.minimum(head, section.rise)
-    return coefficient * section.area(wet) * velocity(head - np.maximum(wet / 2, tail))
+    acting = head - wet * 0.5 if tail <= 0 else np.maximum(head - np.maximum(wet * 0.5, tail), 0)
+    return coefficient * sqrt(2 * GRAVITY) * section.area(wet) * np.sqrt(acting)
 
 
 def rectangle(head: Series, width: float, height: float, coefficient: float, tail: float = FREE) -> Series:
     """Return the flow through an upright rectangular opening."""
-    free = 2 / 3 * sqrt(2 * GRAVITY) * (head**1.5 - np.maximum(head - height, 0) ** 1.5)
+    over = np.maximum(head - height, 0.0)
+    free = 2 / 3 * sqrt(2 * GRAVITY) * (head * np.sqrt(head) - over * np.sqrt(over))
     if tail > 0:
         free = np.minimum(free, np.minimum(head, height) * velocity(head - tail))
     return coefficient * width * free
@@ -37,5 +39,5 @@ def grate(head: Series, area: float, perimeter: float, coefficient: float, tail:
 
     It is a weir around its rim, until the opening itself holds the water back.
     """
-    over_the_rim = SHARP_CREST * perimeter * head**1.5 * drowned(head, tail)
+    over_the_rim = SHARP_CREST * perimeter * drowned(head, tail) * head * np.sqrt(head)
     return np.minimum(over_the_rim, coefficient * area * velocity(head - max(tail, 0)))

@@ -30,13 +30,13 @@ def _openings(outlet: Outlet, kind: OutletType, head: Series, tail: float) -> Se
         if (diameter := number(outlet.diameter_in, f"the diameter {of}") / 12) < CLOSED_FT:
             return np.zeros_like(head)
         if kind is OutletType.ORIFICE:
-            return outlet.count * through_opening(head, Oval(diameter, diameter), coefficient, tail)
+            return through_opening(head, Oval(diameter, diameter), outlet.count * coefficient, tail)
         area, perimeter = pi * diameter**2 / 4, pi * diameter
     else:
         width = number(outlet.width_in, f"the width {of}") / 12
         height = number(outlet.height_in, f"the height {of}") / 12
         if kind is OutletType.ORIFICE:
-            return outlet.count * rectangle(head, width, height, coefficient, tail)
+            return rectangle(head, width, height, outlet.count * coefficient, tail)
         area, perimeter = width * height, 2 * (width + height)
     rim = given_or(outlet.frame_perimeter_ft, outlet.count * perimeter)
     return grate(head, outlet.count * area, rim, coefficient, tail)
@@ -63,7 +63,7 @@ def capacity(
         flow = outlet.count * _rating(outlet, depths, bottom)
     else:
         invert_ft = known(outlet.invert_ft, f"the invert of its {kind.label.lower()}")
-        head = np.maximum(depths - float(invert_ft - bottom), 0)
+        head = np.maximum(depths - float(invert_ft - bottom), 0.0)
         tail = FREE if tailwater_ft is None else float(tailwater_ft - invert_ft)
         if kind is OutletType.CULVERT:
             flow = outlet.count * culvert(outlet, head, tail)

@@ -1,11 +1,12 @@
 """A plan's pond, turned into the table that routing needs."""
 
-from collections import defaultdict
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, reduce
+from math import isfinite
 
 import numpy as np
 
+from standards.choices import OutletType
 from standards.drainage import Pond
 from standards.hydrology.gaps import CannotCompute, known
 from standards.hydrology.outlets import capacity
@@ -16,7 +17,7 @@ from standards.outlets import Outlet
 MOST_OUTLETS, DEEPEST_INVERT_FT = 50, 30
 EVENLY = np.linspace(0, 1, 81)
 ABOVE_A_CREST_FT = np.concatenate([[0, JUST_WET_FT], np.geomspace(0.002, 2, 30)])  # where flow curves most
-ABOVE_THE_TOP_FT = np.concatenate([np.geomspace(0.05, 100, 35), np.geomspace(1e3, 1e30, 10)])
+ABOVE_THE_TOP_FT = np.concatenate([np.geomspace(0.05, 100, 35), np.geomspace(1e3, 1e33, 11)])
 CATCH_BASIN_DEPTH_FT = 8.0  # how far up its table is fine
 SOAKS_AWAY = ""  # no node has this name
 
@@ -38,44 +39,37 @@ class PondTable:
         self.start_depth = max(float(start - self.bottom), 0)
         if storage and self.top is not None and start > self.top:
             raise CannotCompute(f"Its water starts at {start} ft, above its top stage. Check that figure.")
-        for invert in (outlet.invert_ft for outlet in self.outlets if outlet.invert_ft is not None):
-            if invert < self.bottom - DEEPEST_INVERT_FT:
-                raise CannotCompute(
-                    f"An outlet's invert, {invert} ft, is far below its floor at {self.bottom} ft. Check "
-                    "that figure."
-                )
-        levels = storage.levels if storage else np.array([JUST_WET_FT, CATCH_BASIN_DEPTH_FT])
-        self.depths = _depths(levels, storage.top if storage else CATCH_BASIN_DEPTH_FT, pond, self.bottom)
-        # An outlet that others flow through takes only their water.
-        named = {outlet.name: index for index, outlet in enumerate(self.outlets)}
-        self._feeders: dict[int, list[int]] = {index: [] for index in range(len(self.outlets))}
-        for index, outlet in enumerate(self.outlets):
-            if outlet.through:
-                self._feeders[named[outlet.through]].append(index)
-        # Each comes after those that feed it. Plan data has no loops, so all are reached from the last ones.
-        self._order = [index for index, outlet in enumerate(self.outlets) if not outlet.through]
-        for index in self._order:
-            self._order += self._feeders[index]
-        self._order.reverse()
+        crests = [] if pond.tailwater_ft is None else [float(pond.tailwater_ft - self.bottom)]
+        for outlet in self.outlets:
+            if (invert := outlet.invert_ft) is not None:
+                crests.append(float(invert - self.bottom))
+                if crests[-1] < -DEEPEST_INVERT_FT:
+                    raise CannotCompute(
+                        f"An outlet's invert, {invert} ft, is far below its floor at {self.bottom} ft. Check "
+                        "that figure."
+                    )
+        levels = storage.levels if storage else [JUST_WET_FT, CATCH_BASIN_DEPTH_FT]
+        top = storage.top if storage else CATCH_BASIN_DEPTH_FT
+        self.depths = _depths(levels + _corners(self.outlets, self.bottom), top, crests)
+        self._feeders, self._order = _in_series(self.outlets)
         with np.errstate(all="ignore"):
             self.storage = storage.stored(self.depths) if storage else STANDPIPE_SF * self.depths
             self._passed = self._through_each(storage)
-        if storage and not (np.isfinite(self.storage).all() and storage.holds_water):
+        if storage and not (isfinite(self.storage[-1]) and storage.holds_water):
             raise CannotCompute("It holds no water at its top stage. Check its areas or storage.")
         self.flows = self._by_destination()
-        self.outflow: Series = sum(self.flows.values(), np.zeros(len(self.depths)))
+        self.outflow: Series = reduce(np.add, self.flows.values() or [np.zeros(len(self.depths))])
         if np.count_nonzero(self.outflow[1:] * (1 + 1e-9) < self.outflow[:-1]):
             self._hold_outflow()
 
     def _through_each(self, storage: Storage | None) -> dict[int, Series]:
         """Return the flow through each outlet, by its index, as the outlets that feed it allow."""
         passed: dict[int, Series] = {}
+        no_area = np.zeros(len(self.depths))
         for index in self._order:
-            outlet = self.outlets[index]
+            outlet, areas = self.outlets[index], no_area
             if storage and outlet.rate_in_per_h is not None:
                 areas = storage.area(self.depths, outlet.over)
-            else:
-                areas = np.zeros(len(self.depths))
             passed[index] = flow = capacity(outlet, self.depths, areas, self.bottom, self.pond.tailwater_ft)
             flow[0] = 0  # an empty pond passes nothing, even through an outlet below its floor
             if feeders := self._feeders[index]:
@@ -83,14 +77,14 @@ class PondTable:
         return passed
 
     def _by_destination(self) -> dict[str, Series]:
-        flows: dict[str, Series] = defaultdict(lambda: np.zeros(len(self.depths)))
+        flows: dict[str, Series] = {}
         for index, outlet in enumerate(self.outlets):
-            if outlet.soaks_away:
-                flows[SOAKS_AWAY] += self._passed[index]
-            elif not outlet.through:
-                destination = known(outlet.drains_to or self.pond.drains_to, "where it drains")
-                flows[destination] += self._passed[index]
-        return dict(flows)
+            if outlet.through:
+                continue
+            named = outlet.drains_to or self.pond.drains_to
+            to = SOAKS_AWAY if outlet.soaks_away else known(named, "where it drains")
+            flows[to] = flows[to] + self._passed[index] if to in flows else self._passed[index]
+        return flows
 
     @cached_property
     def has_pool(self) -> bool:
@@ -157,30 +151,39 @@ def _lowest_outlet(outlets: list[Outlet]) -> Decimal:
     return known(lowest, "an outlet with its invert, since a catch basin stores nothing")
 
 
-def _depths(levels: Series, top: float, pond: Pond, bottom: Decimal) -> Series:
+def _in_series(outlets: list[Outlet]) -> tuple[list[list[int]], list[int]]:
+    """Return the outlets that flow through each one, and an order in which each comes after those.
+
+    Plan data has no loops, so all are reached from the last ones.
+    """
+    feeders: list[list[int]] = [[] for _ in outlets]
+    order = []
+    for index, outlet in enumerate(outlets):
+        if outlet.through:
+            feeders[[other.name for other in outlets].index(outlet.through)].append(index)
+        else:
+            order.append(index)
+    for index in order:
+        order += feeders[index]
+    return feeders, order[::-1]
+
+
+def _corners(outlets: list[Outlet], bottom: Decimal) -> list[float]:
+    """Return the depths at which an outlet's flow may jump or turn sharply, and those just under them."""
+    elevations: list[Decimal | None] = []
+    for outlet in outlets:
+        if outlet.points:
+            elevations += [point.elevation_ft for point in outlet.points]
+        elif outlet.type is OutletType.EXFILTRATION:
+            elevations += outlet.max_elevation_ft, bottom + outlet.phase_in_ft if outlet.phase_in_ft else None
+    return [float(at - bottom) - under for at in elevations if at is not None for under in (JUST_WET_FT, 0)]
+
+
+def _depths(levels: list[float], top: float, crests: list[float]) -> Series:
     """Return the depths of the table's rows, which lie closest where the flow changes fastest."""
-    outlets = pond.outlets or []
-
-    def above_bottom(elevations: list[Decimal | None]) -> list[float]:
-        return [float(elevation - bottom) for elevation in elevations if elevation is not None]
-
-    crests = above_bottom([pond.tailwater_ft, *(outlet.invert_ft for outlet in outlets)])
-    corners = above_bottom(
-        [
-            *(point.elevation_ft for outlet in outlets for point in outlet.points or []),
-            *(outlet.max_elevation_ft for outlet in outlets),
-            *(bottom + outlet.phase_in_ft for outlet in outlets if outlet.phase_in_ft),
-        ]
-    )
-    depths = np.concatenate(
-        [
-            levels,
-            top * EVENLY,
-            top + ABOVE_THE_TOP_FT,
-            *(crest + ABOVE_A_CREST_FT for crest in crests),
-            [corner - below for corner in corners for below in (JUST_WET_FT, 0)],
-        ]
-    )
-    depths = np.rint(np.maximum(depths, 0) * 1e6)
+    near_crests = [crest + ABOVE_A_CREST_FT for crest in crests]
+    depths = np.concatenate([levels, top * EVENLY, top + ABOVE_THE_TOP_FT, *near_crests])
+    depths = np.rint(np.maximum(depths, 0.0) * 1e6)
     depths.sort()
-    return np.concatenate([depths[:1], depths[1:][depths[1:] != depths[:-1]]]) / 1e6
+    below = depths[:-1]  # the highest only closes the list
+    return below[below != depths[1:]] / 1e6

@@ -2,14 +2,14 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from math import expm1, log1p
-from struct import pack_into
+from math import inf, log1p
+from struct import Struct
 
 import numpy as np
 
 from standards.hydrology.timeline import Phase, Series, Timeline
 
-LEAST_SHARE = 1e-15
+LEAST_SHARE = 1e-9  # of the indicator's height in a row, that a step loses or keeps
 
 
 class Course:
@@ -20,12 +20,12 @@ class Course:
 
     def of(self, column: Series) -> Series:
         """Return the column's figure at each time."""
-        first, *later = (np.interp(values, rows, column) for values, rows in self._phases)
-        return np.concatenate([first, *(figures[1:] for figures in later)]) if later else first
+        figures = [np.interp(values, rows, column) for values, rows in self._phases]
+        return np.concatenate([figures[0], *(later[1:] for later in figures[1:])]) if figures[1:] else figures[0]
 
     def highest(self, column: Series) -> float:
         """Return the column's figure when the water is highest."""
-        return max(float(np.interp(values.max(), rows, column)) for values, rows in self._phases)
+        return float(max([np.interp(values[values.argmax()], rows, column) for values, rows in self._phases]))
 
     def last(self, column: Series) -> float:
         values, rows = self._phases[-1]
@@ -42,81 +42,74 @@ class LevelPool:
         self.levels, self.outflow, self.timeline = levels, outflow, timeline
         # Where outflow rises faster than a step can follow, the method would overshoot. Such a row is given
         # the storage of half a step's flow, which conserves water and delays it by seconds.
-        half_step, self._more_out = timeline.spans[0][0].step_s / 2, outflow[1:] - outflow[:-1]
-        least = self._more_out * half_step
+        least = (outflow[1:] - outflow[:-1]) * (timeline.spans[0][0].step_s / 2)
         self._more_stored = np.maximum(storage[1:] - storage[:-1], least) + 1e-9
-
-    @property
-    def storage(self) -> Series:
-        return _running_total(self._more_stored)
+        self.storage = np.zeros(len(storage))
+        np.add.accumulate(self._more_stored, out=self.storage[1:])
 
     def route(self, inflow: Series, start_level: float) -> Course:
         phases: list[tuple[Series, Series]] = []
         for phase, span in self.timeline.spans:
             level = Course(phases).last(self.levels) if phases else start_level
-            phases.append(self._through(phase, phase.volumes(inflow[span]), level))
+            phases.append(self._through(phase, inflow[span], level))
         return Course(phases)
 
-    def _through(self, phase: Phase, arriving: Series, level: float) -> tuple[Series, Series]:
+    def _through(self, phase: Phase, inflow: Series, level: float) -> tuple[Series, Series]:
         """Return the storage indicator at each of the phase's times, and at each row of the table."""
-        passed = phase.step_s * self._more_out
-        rise = self._more_stored + phase.weight * passed
-        indicator = _running_total(rise)
-        # Within a row of the table, one step is: indicator * kept + shift + what arrives.
-        slope = np.minimum(passed / rise, 1)
-        kept, shift = 1 - slope, slope * indicator[:-1] - phase.step_s * self.outflow[:-1]
-        values = np.zeros(phase.steps + 1)
+        leaving = phase.step_s * self.outflow
+        indicator = self.storage + phase.weight * leaving
+        # Within a row of the table, one step is: indicator * (1 - lost) + shift + what arrives.
+        passed = leaving[1:] - leaving[:-1]
+        lost = np.minimum(passed / (self._more_stored + phase.weight * passed), 1.0)
+        shift = lost * indicator[:-1] - leaving[:-1]
         value = float(np.interp(level, self.levels, indicator)) if level else 0.0
         # An empty pond waits for its first water, and after the last it only drains.
-        wet = (arriving != 0).tobytes()
-        first, last = 0 if value else max(wet.find(1), 0), wet.rfind(1) + 1
-        rows = indicator.tolist()
-        steps = _steps(value, arriving[first:last].data, rows, kept.data, shift.data)
-        pack_into(f"{len(steps)}d", values[first:].data, 0, *steps)  # twice as quick as numpy's own copy
+        wet = (inflow != 0.0).tobytes()
+        first, last = 0 if value else max(wet.find(1) - 1, 0), min(wet.rfind(1) + 1, phase.steps)
+        bounds = indicator.tolist()
+        bounds[0], bounds[-1] = -inf, inf
+        arriving = phase.volumes(inflow[first : last + 1])
+        steps = _steps(value, arriving.data, bounds, (1.0 - lost).data, shift.data)
+        values = np.zeros(phase.steps + 1)
+        Struct(f"{len(steps)}d").pack_into(values[first:].data, 0, *steps)  # quicker than numpy's own copy
         if last < phase.steps and steps[-1] > 0:
-            _drain(steps[-1], values[last + 1 :], rows, slope, shift)
+            _drain(steps[-1], values[last + 1 :], bounds, lost.data, shift.data)
         return values, indicator
 
 
-def _running_total(rises: Series) -> Series:
-    total = np.zeros(len(rises) + 1)
-    np.add.accumulate(rises, out=total[1:])
-    return total
-
-
-def _drain(value: float, into: Series, bounds: list[float], slope: Series, shift: Series) -> None:
+def _drain(
+    value: float, into: Series, bounds: Sequence[float], lost: Sequence[float], shift: Sequence[float]
+) -> None:
     """Fill `into` with the storage indicator after each of its steps, in which nothing arrives.
 
-    The steps within a row are then a geometric series, so each row is one sum.
+    Within a row it falls toward a level of rest, and its height above that is a geometric series.
     """
-    lost = slope * (1 - 2 * LEAST_SHARE) + LEAST_SHARE  # never quite 0 or 1
-    falls, shifts, decays = (slope / lost).data, (shift / lost).data, np.log1p(-lost).data
-    runs: list[float] = []
-    counts, done, steps = [], 0, len(into)
-    row = bisect(bounds, value, 1, len(falls)) - 1
-    while done < steps:
-        while (room := value - bounds[row]) < 0 and row:
-            row -= 1
-        decay, whole_fall = decays[row], falls[row] * value - shifts[row]
-        count = steps - done
-        if whole_fall > room >= 0 and (within := log1p(-room / whole_fall) / decay) < count:
+    factors: list[float] = []
+    rests: list[float] = []
+    counts: list[int] = []
+    left, height = len(into), 1.0
+    while left:
+        row = bisect(bounds, value) - 1
+        share = lost[row] * (1 - 2 * LEAST_SHARE) + LEAST_SHARE  # never quite 0 or 1
+        room, above, count = value - bounds[row], (lost[row] * value - shift[row]) / share, left
+        if above > room and (within := log1p(-room / above) / log1p(-share)) < left:
             count = int(within) + 1
-        runs += value, whole_fall, decay, done
-        counts.append(count)
-        value += whole_fall * expm1(decay * count)
-        done += count
-    start, whole, rate, before = np.fromiter(runs, float).reshape(-1, 4).repeat(counts, axis=0).T
-    np.subtract(np.arange(1.0, steps + 1), before, out=into)
-    into *= rate
-    np.expm1(into, out=into)
-    into *= whole
-    into += start
+        # The first step of a run also rescales the series, from the last row's level of rest to this one's.
+        rest, kept = value - above, 1.0 - share
+        factors += kept * above / height, kept
+        rests += rest, rest
+        counts += 1, count - 1
+        height = above * kept**count
+        value, left = rest + height, left - count
+    repeats = np.array(counts)
+    np.multiply.accumulate(np.array(factors).repeat(repeats), out=into)
+    into += np.array(rests).repeat(repeats)
 
 
 def _steps(
     value: float,
     arriving: Sequence[float],
-    rows: Sequence[float],
+    bounds: Sequence[float],
     kept: Sequence[float],
     shift: Sequence[float],
 ) -> list[float]:
@@ -124,13 +117,13 @@ def _steps(
 
     Most of a pond's time is spent here, so it uses plain floats and searches only on leaving a row.
     """
-    last = len(kept)
     low = high = factor = term = 0.0
     values = [value]
     for added in arriving:
         if value >= high or value < low:
-            row = bisect(rows, value, 1, last) - 1
-            low, high, factor, term = rows[row], rows[row + 1], kept[row], shift[row]
+            row = bisect(bounds, value) - 1
+            low, high = bounds[row], bounds[row + 1]
+            factor, term = kept[row], shift[row]
         value = value * factor + term + added
         values.append(value)
     return values

@@ -43,12 +43,15 @@ class Oval:
         lower = self.rise * self.widest_at
         upper = self.rise - lower
         height = lower if lower == upper else np.where(depth < lower, lower, upper)
-        return np.arccos(np.maximum((lower - depth) / height, -1)), height
+        return np.arccos(np.maximum((lower - depth) / height, -1.0)), height
 
     def area(self, depth: Series) -> Series:
         angle, height = self._angles(depth)
-        twice, lower_half_gains = 2 * angle, self.rise * self.widest_at - height
-        return (twice - np.sin(twice)) * (self.span / 4 * height) + self.span * pi / 4 * lower_half_gains
+        twice = angle + angle
+        area = (twice - np.sin(twice)) * (self.span / 4 * height)
+        if self.widest_at != 0.5:  # the lower half is not the upper one's mirror
+            area += self.span * pi / 4 * (self.rise * self.widest_at - height)
+        return area
 
     def wet(self, depth: Series) -> Wet:
         angle, _ = self._angles(depth)

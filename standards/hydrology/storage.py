@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from decimal import Decimal
-from functools import cached_property
-from math import pi
+from itertools import pairwise
+from math import pi, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 
 from standards.choices import SliceShape, SoakedArea
 from standards.drainage import Pond
-from standards.hydrology.gaps import CannotCompute, Unknown, given_or, known
+from standards.hydrology.gaps import CannotCompute, Unknown, known
 from standards.hydrology.timeline import Series
 from standards.storage import DIMENSIONS, Volume, column
 
@@ -24,47 +23,47 @@ class _Table:
     def __init__(self, volume: Volume, bottom: Decimal) -> None:
         stages = volume.stages or []
         self.volume, self.conic = volume, volume.shape is SliceShape.CONIC
-        levels = [round(float(elevation - bottom) * 1e6) / 1e6 for elevation in volume.elevations]
-        if len(set(levels)) < len(levels):
+        self.levels = [round(float(elevation - bottom) * 1e6) / 1e6 for elevation in volume.elevations]
+        self.floor, self.top = self.levels[0], self.levels[-1]
+        self.heights = [head - foot for foot, head in pairwise(self.levels)]
+        if not all(self.heights):
             raise CannotCompute("Two of its stages are at all but the same elevation. Remove one.")
-        self.levels: Series = np.array(levels)
-        self.floor, self.top, self.heights = levels[0], levels[-1], self.levels[1:] - self.levels[:-1]
-        voids = [stage.voids_pct for stage in stages[1:]]
-        self.is_layered = any(pct is not None and pct < 100 for pct in voids)
-        self.voids = np.array([given_or(pct, 100) / 100 for pct in voids]) if self.is_layered else 1.0
+        voids = [1.0 if stage.voids_pct is None else float(stage.voids_pct) / 100 for stage in stages[1:]]
+        self.is_layered = min(voids) < 1
         # Each slice has an area at its foot and at its head.
         if areas := column(stages, "area_sf"):
-            stated = np.array(areas)
-            self.feet, self.heads = stated[:-1], stated[1:]
+            self.feet, self.heads = areas[:-1], areas[1:]
         elif stored := column(stages, "storage_cf"):
-            self.feet = self.heads = np.diff(stored) / self.heights
+            self.feet = self.heads = (np.diff(stored) / self.heights).tolist()
         else:
             raise Unknown(f"an area for every stage{_of(volume)}, or else a storage for every stage")
-        # Within a slice, the area is that at its foot + widening * d + curving * d², at d above the foot.
-        self.widening, self.curving = (self.heads - self.feet) / self.heights, np.zeros(len(self.heights))
-        if self.conic:
-            self.curving = ((np.sqrt(self.heads) - np.sqrt(self.feet)) / self.heights) ** 2
-            self.widening -= self.curving * self.heights
+        # At d above a slice's foot, the area is that at its foot + widening * d + curving * d².
+        slices, held = [self.floor, 0.0, 0.0, 0.0, 0.0, 0.0], 0.0  # under the floor there is nothing
+        for level, height, foot, head, share in zip(
+            self.levels, self.heights, self.feet, self.heads, voids, strict=False
+        ):
+            curving = ((sqrt(head) - sqrt(foot)) / height) ** 2 if self.conic else 0.0
+            widening = (head - foot) / height - curving * height
+            slices += level, foot, widening, curving, share, held
+            held += share * height * (foot + height * (widening / 2 + height * curving / 3))
+        slices += self.top, self.heads[-1], 0.0, 0.0, 0.0, held  # above the top, it keeps the top's area
+        self._slices = np.fromiter(slices, float, len(slices)).reshape(-1, 6).T
 
-    def _slices(self, depths: Series) -> tuple[NDArray[np.intp], Series]:
-        """Return the slice that each depth is in, and the water's height above that slice's foot."""
-        within = np.minimum(np.maximum(depths, self.floor), self.top)
-        row = self.levels[1:-1].searchsorted(within)
-        return row, within - self.levels[row]
+    def _at(self, depths: Series) -> Series:
+        """Return the figures of the slice that each depth is in."""
+        return self._slices.take(self._slices[0, 1:].searchsorted(depths), axis=1)
 
     def surface(self, depths: Series) -> Series:
-        """Return the surface area at each depth. Above its own top, the volume keeps that top's."""
-        row, wet = self._slices(depths)
-        area = self.feet[row] + wet * (self.widening[row] + wet * self.curving[row])
-        return np.maximum(area, 0) * (depths > self.floor)
+        level, foot, widening, curving, _, _ = self._at(depths)
+        wet = depths - level
+        return np.maximum(foot + wet * (widening + wet * curving), 0)
 
     def stored(self, depths: Series) -> Series:
-        """Return the storage at each depth. Above its own top, the volume stores no more."""
-        row, wet = self._slices(depths)
-        first, second = self.feet * self.voids, self.widening * (self.voids / 2)
-        third = self.curving * (self.voids / 3)
-        whole = self.heights * (first + self.heights * (second + self.heights * third))
-        return (whole.cumsum() - whole)[row] + wet * (first[row] + wet * (second[row] + wet * third[row]))
+        level, foot, widening, curving, voids, below = self._at(depths)
+        wet = depths - level
+        gained = widening * 0.5 + wet * curving / 3 if self.conic else widening * 0.5
+        held: Series = below + wet * voids * (foot + wet * gained)
+        return held
 
     def wetted(self, depths: Series) -> Series:
         stages = self.volume.stages or []
@@ -79,7 +78,7 @@ class _Table:
         slant = np.hypot(self.heights, np.diff(around) / (2 * pi))
         # Up the slope, the perimeter is linear between stages, so the mean of its two ends is exact.
         climbed = np.interp(depths, self.levels, np.append(0, slant.cumsum()))
-        row = self.levels[1:-1].searchsorted(depths)
+        row = np.searchsorted(self.levels[1:-1], depths)
         whole = slant * (around[1:] + around[:-1]) / 2
         mean_around = (around[row] + np.interp(depths, self.levels, around)) / 2
         part = (climbed - (slant.cumsum() - slant)[row]) * mean_around
@@ -104,30 +103,39 @@ class Storage:
     """All the volumes of a pond that has any. Depths are feet above the lowest stage."""
 
     def __init__(self, pond: Pond) -> None:
-        if not pond.storage:
+        if not (volumes := pond.storage):
             raise Unknown("at least two of its stages")
-        for volume in pond.storage:
+        for volume in volumes:
             _require_stages(volume)
-        self.bottom = min(volume.elevations[0] for volume in pond.storage)
-        self._tables = [_Table(volume, self.bottom) for volume in pond.storage]
-        layered = {table.volume.name for table in self._tables if table.is_layered}
-        if any(volume.inside in layered for volume in pond.storage if volume.inside):
-            raise CannotCompute(
-                "A volume is inside one whose voids change by stage. Split that one into layers."
-            )
-        self._open = bool(pond.stages)
-        self._outer = [table for table in self._tables if not table.volume.inside]
-        self._voids = {volume.name: float(volume.voids_pct) / 100 for volume in pond.storage}
-        floors = [table.floor + JUST_WET_FT for table in self._tables]
-        self.levels: Series = np.concatenate([floors, *(table.levels for table in self._tables)])
-        self.top = max(table.top for table in self._tables)
+        self.bottom = min([volume.elevations[0] for volume in volumes])
+        tables = {volume.name or index: _Table(volume, self.bottom) for index, volume in enumerate(volumes)}
+        self._open, self.top = bool(pond.stages), max([table.top for table in tables.values()])
+        self._outer: list[_Table] = []
+        self._weights: dict[_Table, float] = {}  # what a cubic foot adds: its voids, less those it displaces
+        self.levels: list[float] = []
+        self._open_sf = 0.0  # the area that is open to water at the top stage
+        for table in tables.values():
+            volume = table.volume
+            weight = float(volume.voids_pct) / 100
+            if not volume.inside:
+                self._outer.append(table)
+            elif (bed := tables[volume.inside]).is_layered:
+                raise CannotCompute(
+                    "A volume is inside one whose voids change by stage. Split that one into layers."
+                )
+            elif whole_cf := volume.whole_cf:
+                weight -= float(bed.volume.voids_pct) / 100 * (volume.displaced_cf or 0) / whole_cf
+            self._weights[table] = weight * volume.count
+            self.levels += table.floor + JUST_WET_FT, *table.levels
+            if table.top == self.top:
+                self._open_sf += table.heads[-1] * self._weights[table]
 
     @property
     def floor_sf(self) -> float:
         """Return the largest floor at any one level, so that a small sump does not stand for the pond."""
         floors: dict[float, float] = defaultdict(float)
         for table in self._outer:
-            floors[table.floor] += float(table.feet[0]) * table.volume.count
+            floors[table.floor] += table.feet[0] * table.volume.count
         return max(floors.values())
 
     @property
@@ -137,37 +145,19 @@ class Storage:
         A pipe or a chamber closes at its top, but a pond's own stages that do so have a figure wrong.
         """
         if self._open:
-            return self.open_sf > 1e-6
-        return (
-            sum(self._weight(table) * float(table.heads.max() + table.feet[0]) for table in self._tables)
-            > 1e-6
-        )
-
-    @cached_property
-    def open_sf(self) -> float:
-        """Return the area that is open to water at the top stage."""
-        return sum(
-            float(table.heads[-1]) * self._weight(table) for table in self._tables if table.top == self.top
-        )
-
-    def _weight(self, table: _Table) -> float:
-        """Return what a cubic foot of a volume adds to the pond: its own voids, less those it displaces."""
-        volume = table.volume
-        weight = float(volume.voids_pct) / 100
-        if volume.inside and (whole_cf := volume.whole_cf):
-            weight -= self._voids[volume.inside] * (volume.displaced_cf or 0) / whole_cf
-        return weight * volume.count
+            return self._open_sf > 1e-6
+        return sum(weight * (max(table.heads) + table.feet[0]) for table, weight in self._weights.items()) > 1e-6
 
     def stored(self, depths: Series) -> Series:
         """Return the cubic feet that are held at each depth. Above the top stage the walls are vertical."""
-        stored = max(self.open_sf, STANDPIPE_SF) * np.maximum(depths - self.top, 0)
-        for table in self._tables:
-            stored += self._weight(table) * table.stored(depths)
+        stored = max(self._open_sf, STANDPIPE_SF) * np.maximum(depths - self.top, 0.0)
+        for table, weight in self._weights.items():
+            stored += weight * table.stored(depths)
         return np.maximum.accumulate(stored)  # thick walls can seem to displace more than a slice holds
 
     def area(self, depths: Series, over: SoakedArea) -> Series:
         """Return the area that soaks at each depth. A buried volume touches no soil, so it gives none."""
-        total = np.zeros_like(depths)
+        total = np.zeros(len(depths))
         for table in self._outer:
             area = table.wetted(depths) if over is SoakedArea.WETTED else table.surface(depths)
             if over is SoakedArea.HORIZONTAL:
