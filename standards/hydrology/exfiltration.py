@@ -31,16 +31,15 @@ def exfiltration(outlet: Outlet, depths: Series, areas: Series, bottom: Decimal)
                 "water would soak into. Check that figure."
             )
     if outlet.phase_in_ft:
-        return flow * np.minimum(head / float(outlet.phase_in_ft), 1)
+        return flow * np.minimum(head / max(float(outlet.phase_in_ft), 1e-9), 1)
     return flow
 
 
 def _within_limits(outlet: Outlet, depths: Series, areas: Series, bottom: Decimal) -> Series:
     """Return the area that soaks at each depth: only what is added above the invert and below the maximum."""
-    reached = depths
+    counted = areas
     if outlet.max_elevation_ft is not None:
-        reached = np.minimum(depths, float(outlet.max_elevation_ft - bottom))
-    counted = np.interp(reached, depths, areas)
+        counted = np.interp(np.minimum(depths, float(outlet.max_elevation_ft - bottom)), depths, areas)
     if outlet.invert_ft is None:
         return counted
     just_above = float(outlet.invert_ft - bottom) + JUST_WET_FT

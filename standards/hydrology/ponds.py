@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 from functools import cached_property, reduce
-from math import isfinite
 
 import numpy as np
 
@@ -52,10 +51,9 @@ class PondTable:
         top = storage.top if storage else CATCH_BASIN_DEPTH_FT
         self.depths = _depths(levels + _corners(self.outlets, self.bottom), top, crests)
         self._feeders, self._order = _in_series(self.outlets)
-        with np.errstate(all="ignore"):
-            self.storage = storage.stored(self.depths) if storage else STANDPIPE_SF * self.depths
-            self._passed = self._through_each(storage)
-        if storage and not (isfinite(self.storage[-1]) and storage.holds_water):
+        self.storage = storage.stored(self.depths) if storage else STANDPIPE_SF * self.depths
+        self._passed = self._through_each(storage)
+        if storage and not storage.holds_water:
             raise CannotCompute("It holds no water at its top stage. Check its areas or storage.")
         self.flows = self._by_destination()
         self.outflow: Series = reduce(np.add, self.flows.values() or [np.zeros(len(self.depths))])

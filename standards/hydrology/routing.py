@@ -1,15 +1,14 @@
 """Level-pool routing by storage indication (FHWA HEC-22 chapter 8)."""
 
 from bisect import bisect
-from collections.abc import Sequence
-from math import inf, log1p
+from math import inf, log2
 from struct import Struct
 
 import numpy as np
 
 from standards.hydrology.timeline import Phase, Series, Timeline
 
-LEAST_SHARE = 1e-9  # of the indicator's height in a row, that a step loses or keeps
+LEAST_SHARE = 1e-9  # that a step loses, and that it keeps, so that every row has a level of rest
 
 
 class Course:
@@ -21,7 +20,9 @@ class Course:
     def of(self, column: Series) -> Series:
         """Return the column's figure at each time."""
         figures = [np.interp(values, rows, column) for values, rows in self._phases]
-        return np.concatenate([figures[0], *(later[1:] for later in figures[1:])]) if figures[1:] else figures[0]
+        return (
+            np.concatenate([figures[0], *(later[1:] for later in figures[1:])]) if figures[1:] else figures[0]
+        )
 
     def highest(self, column: Series) -> float:
         """Return the column's figure when the water is highest."""
@@ -42,10 +43,13 @@ class LevelPool:
         self.levels, self.outflow, self.timeline = levels, outflow, timeline
         # Where outflow rises faster than a step can follow, the method would overshoot. Such a row is given
         # the storage of half a step's flow, which conserves water and delays it by seconds.
-        least = (outflow[1:] - outflow[:-1]) * (timeline.spans[0][0].step_s / 2)
+        self._more_out = outflow[1:] - outflow[:-1]
+        least = self._more_out * (timeline.spans[0][0].step_s / 2)
         self._more_stored = np.maximum(storage[1:] - storage[:-1], least) + 1e-9
-        self.storage = np.zeros(len(storage))
-        np.add.accumulate(self._more_stored, out=self.storage[1:])
+
+    @property
+    def storage(self) -> Series:
+        return _running_total(self._more_stored)
 
     def route(self, inflow: Series, start_level: float) -> Course:
         phases: list[tuple[Series, Series]] = []
@@ -56,74 +60,82 @@ class LevelPool:
 
     def _through(self, phase: Phase, inflow: Series, level: float) -> tuple[Series, Series]:
         """Return the storage indicator at each of the phase's times, and at each row of the table."""
-        leaving = phase.step_s * self.outflow
-        indicator = self.storage + phase.weight * leaving
-        # Within a row of the table, one step is: indicator * (1 - lost) + shift + what arrives.
-        passed = leaving[1:] - leaving[:-1]
-        lost = np.minimum(passed / (self._more_stored + phase.weight * passed), 1.0)
-        shift = lost * indicator[:-1] - leaving[:-1]
+        step_s = phase.step_s
+        rise = self._more_stored + self._more_out * (phase.weight * step_s)
+        indicator = _running_total(rise)
+        lost = self._more_out / rise * (step_s * (1 - 2 * LEAST_SHARE)) + LEAST_SHARE
+        walk = _Walk(indicator, 1.0 - lost, indicator[:-1] - step_s * self.outflow[:-1] / lost)
         value = float(np.interp(level, self.levels, indicator)) if level else 0.0
         # An empty pond waits for its first water, and after the last it only drains.
         wet = (inflow != 0.0).tobytes()
         first, last = 0 if value else max(wet.find(1) - 1, 0), min(wet.rfind(1) + 1, phase.steps)
-        bounds = indicator.tolist()
-        bounds[0], bounds[-1] = -inf, inf
-        arriving = phase.volumes(inflow[first : last + 1])
-        steps = _steps(value, arriving.data, bounds, (1.0 - lost).data, shift.data)
         values = np.zeros(phase.steps + 1)
-        Struct(f"{len(steps)}d").pack_into(values[first:].data, 0, *steps)  # quicker than numpy's own copy
-        if last < phase.steps and steps[-1] > 0:
-            _drain(steps[-1], values[last + 1 :], bounds, lost.data, shift.data)
+        value = walk.fill(value, phase.volumes(inflow[first : last + 1]), values[first : last + 1])
+        if last < phase.steps and value > 0:
+            walk.drain(value, values[last + 1 :])
         return values, indicator
 
 
-def _drain(
-    value: float, into: Series, bounds: Sequence[float], lost: Sequence[float], shift: Sequence[float]
-) -> None:
-    """Fill `into` with the storage indicator after each of its steps, in which nothing arrives.
+def _running_total(rises: Series) -> Series:
+    total = np.zeros(len(rises) + 1)
+    np.add.accumulate(rises, out=total[1:])
+    return total
 
-    Within a row it falls toward a level of rest, and its height above that is a geometric series.
+
+class _Walk:
+    """The storage indicator's steps through the rows of a table.
+
+    Within a row outflow is linear, so the indicator sinks toward a level of rest. Each step keeps a fixed
+    share of its height above that level, and adds what arrives.
     """
-    factors: list[float] = []
-    rests: list[float] = []
-    counts: list[int] = []
-    left, height = len(into), 1.0
-    while left:
-        row = bisect(bounds, value) - 1
-        share = lost[row] * (1 - 2 * LEAST_SHARE) + LEAST_SHARE  # never quite 0 or 1
-        room, above, count = value - bounds[row], (lost[row] * value - shift[row]) / share, left
-        if above > room and (within := log1p(-room / above) / log1p(-share)) < left:
-            count = int(within) + 1
-        # The first step of a run also rescales the series, from the last row's level of rest to this one's.
-        rest, kept = value - above, 1.0 - share
-        factors += kept * above / height, kept
-        rests += rest, rest
-        counts += 1, count - 1
-        height = above * kept**count
-        value, left = rest + height, left - count
-    repeats = np.array(counts)
-    np.multiply.accumulate(np.array(factors).repeat(repeats), out=into)
-    into += np.array(rests).repeat(repeats)
 
+    def __init__(self, indicator: Series, kept: Series, rests: Series) -> None:
+        self._bounds: list[float] = indicator.tolist()
+        self._bounds[0], self._bounds[-1] = -inf, inf
+        self._kept, self._rests = kept.data, rests.data
 
-def _steps(
-    value: float,
-    arriving: Sequence[float],
-    bounds: Sequence[float],
-    kept: Sequence[float],
-    shift: Sequence[float],
-) -> list[float]:
-    """Return the storage indicator at the start and after each step.
+    def fill(self, value: float, arriving: Series, into: Series) -> float:
+        """Write the indicator at the start and after each step, and return the last.
 
-    Most of a pond's time is spent here, so it uses plain floats and searches only on leaving a row.
-    """
-    low = high = factor = term = 0.0
-    values = [value]
-    for added in arriving:
-        if value >= high or value < low:
+        Most of a pond's time is spent here, so it uses plain floats and searches only on leaving a row.
+        """
+        bounds, kept, rests = self._bounds, self._kept, self._rests
+        low = high = factor = rest = 0.0
+        height, heights = value, [value]
+        run_rests, run_starts = [rest], [0]
+        for added in arriving.data:
+            if height >= high or height < low:
+                value = height + rest
+                row = bisect(bounds, value) - 1
+                factor, rest = kept[row], rests[row]
+                low, height, high = bounds[row] - rest, value - rest, bounds[row + 1] - rest
+                run_rests.append(rest)
+                run_starts.append(len(heights))
+            height = height * factor + added
+            heights.append(height)
+        run_starts.append(len(heights))
+        Struct(f"{len(heights)}d").pack_into(into.data, 0, *heights)  # twice as quick as numpy's own copy
+        starts = np.fromiter(run_starts, int)
+        into += np.fromiter(run_rests, float).repeat(starts[1:] - starts[:-1])
+        return height + rest
+
+    def drain(self, value: float, into: Series) -> None:
+        """Write the indicator after each step in which nothing arrives. Each row is a geometric series."""
+        bounds, kept, rests = self._bounds, self._kept, self._rests
+        runs: list[float] = []
+        counts: list[int] = []
+        left, height = len(into), 1.0
+        while left:
             row = bisect(bounds, value) - 1
-            low, high = bounds[row], bounds[row + 1]
-            factor, term = kept[row], shift[row]
-        value = value * factor + term + added
-        values.append(value)
-    return values
+            factor, rest, count = kept[row], rests[row], left
+            above, floor = value - rest, bounds[row] - rest
+            if floor > 0 and (within := log2(floor / above) / log2(factor)) < left:
+                count = int(within) + 1
+            # A run's first step also rescales the series, from the last level of rest to this one.
+            runs += factor * above / height, rest, factor, rest
+            counts += 1, count - 1
+            height = above * factor**count
+            value, left = rest + height, left - count
+        series = np.fromiter(runs, float).reshape(-1, 2).repeat(counts, axis=0)
+        np.multiply.accumulate(series[:, 0], out=into)
+        into += series[:, 1]

@@ -4,16 +4,18 @@ from collections import defaultdict
 from decimal import Decimal
 from itertools import pairwise
 from math import pi, sqrt
+from struct import pack
 
 import numpy as np
 
 from standards.choices import SliceShape, SoakedArea
 from standards.drainage import Pond
-from standards.hydrology.gaps import CannotCompute, Unknown, known
+from standards.hydrology.gaps import CannotCompute, Unknown
 from standards.hydrology.timeline import Series
 from standards.storage import DIMENSIONS, Volume, column
 
 JUST_WET_FT = 0.001  # a floor is dry at its own level, and under water from this much above it
+MILLION = Decimal(10**6)  # levels are kept to a millionth of a foot
 STANDPIPE_SF = 1.0  # above a closed top, or in a catch basin, water has next to no room
 
 
@@ -23,7 +25,7 @@ class _Table:
     def __init__(self, volume: Volume, bottom: Decimal) -> None:
         stages = volume.stages or []
         self.volume, self.conic = volume, volume.shape is SliceShape.CONIC
-        self.levels = [round(float(elevation - bottom) * 1e6) / 1e6 for elevation in volume.elevations]
+        self.levels = [round((elevation - bottom) * MILLION) / 1e6 for elevation in volume.elevations]
         self.floor, self.top = self.levels[0], self.levels[-1]
         self.heights = [head - foot for foot, head in pairwise(self.levels)]
         if not all(self.heights):
@@ -47,11 +49,11 @@ class _Table:
             slices += level, foot, widening, curving, share, held
             held += share * height * (foot + height * (widening / 2 + height * curving / 3))
         slices += self.top, self.heads[-1], 0.0, 0.0, 0.0, held  # above the top, it keeps the top's area
-        self._slices = np.fromiter(slices, float, len(slices)).reshape(-1, 6).T
+        self._slices = np.frombuffer(pack(f"{len(slices)}d", *slices)).reshape(-1, 6)
 
     def _at(self, depths: Series) -> Series:
         """Return the figures of the slice that each depth is in."""
-        return self._slices.take(self._slices[0, 1:].searchsorted(depths), axis=1)
+        return self._slices.take(self._slices[1:, 0].searchsorted(depths), axis=0).T
 
     def surface(self, depths: Series) -> Series:
         level, foot, widening, curving, _, _ = self._at(depths)
@@ -92,7 +94,8 @@ def _of(volume: Volume) -> str:
 def _require_stages(volume: Volume) -> None:
     if volume.type in DIMENSIONS:
         for field, words in ({"invert_ft": "bottom elevation"} | DIMENSIONS[volume.type]).items():
-            known(getattr(volume, field), f"the {words}{_of(volume) or ' of each volume'}")
+            if getattr(volume, field) is None:
+                raise Unknown(f"the {words}{_of(volume) or ' of each volume'}")
     if len(volume.stages or []) < 2:
         raise Unknown(f"at least two stages{_of(volume)}" if _of(volume) else "at least two of its stages")
     if len(volume.elevations) < len(volume.stages or []):
@@ -146,7 +149,9 @@ class Storage:
         """
         if self._open:
             return self._open_sf > 1e-6
-        return sum(weight * (max(table.heads) + table.feet[0]) for table, weight in self._weights.items()) > 1e-6
+        return (
+            sum(weight * (max(table.heads) + table.feet[0]) for table, weight in self._weights.items()) > 1e-6
+        )
 
     def stored(self, depths: Series) -> Series:
         """Return the cubic feet that are held at each depth. Above the top stage the walls are vertical."""
