@@ -30,5 +30,6 @@ class Migration(migrations.Migration):
             name='edition_key',
             field=models.TextField(blank=True),
         ),
+        migrations.AddField("application", "fee_edition_key", models.TextField(null=True)),
         migrations.RunPython(keep_the_first_edition, migrations.RunPython.noop),
     ]

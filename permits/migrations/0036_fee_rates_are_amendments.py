@@ -2,7 +2,7 @@ from datetime import date
 from decimal import Decimal
 from uuid import uuid4
 
-from django.db import migrations, models
+from django.db import migrations
 from django.utils import timezone
 
 CHAPTERS_OWN = {
@@ -66,7 +66,5 @@ class Migration(migrations.Migration):
         ("permits", "0035_editions"),
         ("village", "0005_amendments_stamp"),
     ]
-    operations = [
-        migrations.AddField("application", "fee_edition_key", models.TextField(null=True)),
-        migrations.RunPython(make_amendments, make_rates),
-    ]
+    # By itself, since PostgreSQL cannot alter a table in the transaction that changed its rows.
+    operations = [migrations.RunPython(make_amendments, make_rates)]
