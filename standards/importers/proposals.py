@@ -6,39 +6,14 @@ An import proposes them, a person confirms them, and the next import keeps them.
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
 
 from standards.choices import PracticeKind, Stage
 from standards.drainage import Node
-from standards.importers.notes import Notes
+from standards.importers.earlier_answers import Data, NodeKey, rows_by_key
 from standards.kinds import proposed_kind
 from standards.off_site_land import NAMED_SO, likely_off_site
 from standards.plan import Plan
 from standards.validation import validate_plan
-
-Data = dict[str, Any]
-NodeKey = tuple[Stage | None, str]  # its stage and its name
-NOT_IN_A_MODEL = {
-    "subcatchments": ("off_site",),
-    "ponds": ("kind", "permanent_pool_cf", "stated_removal_pct"),
-    "junctions": ("kind",),
-}
-
-
-def _rows(data: Data | None, part: str) -> dict[NodeKey, Data]:
-    return {(row.get("stage"), row["name"]): row for row in (data or {}).get(part) or []}
-
-
-def keep_answers(data: Data, before: Data | None, notes: Notes) -> None:
-    """Give each node that was read again the answers that it had, and that no model holds."""
-    for part, fields in NOT_IN_A_MODEL.items():
-        earlier = _rows(before, part)
-        for key, row in _rows(data, part).items():
-            had = earlier.get(key, {})
-            kept = {name: had[name] for name in fields if had.get(name) and name not in row}
-            row |= kept
-            if "permanent_pool_cf" in kept:
-                notes.on(row["name"]).assume("its permanent pool is still the one that was entered before")
 
 
 @dataclass(frozen=True)
@@ -51,7 +26,7 @@ class Proposals:
 
     def applied_to(self, plan: Plan) -> Plan:
         data = plan.as_data()
-        ponds, junctions, land = (_rows(data, part) for part in ("ponds", "junctions", "subcatchments"))
+        ponds, junctions, land = (rows_by_key(data, part) for part in ("ponds", "junctions", "subcatchments"))
         for key, kind in self.kinds.items():
             _answer(ponds[key], "kind", kind)
             if kind not in (PracticeKind.SEPARATOR, None):
@@ -89,8 +64,8 @@ def proposals_for(
     """Propose answers for the nodes of these stages, which were just read. An earlier answer stands, even a
     no. `site_acres` serves while the plan data gives none."""
     built = set(stages) - {Stage.PRE}
-    channels = {key for key, row in _rows(before, "junctions").items() if row.get("reach")}
-    known_land, likely = _rows(before, "subcatchments"), _likely_off_site(plan, site_acres)
+    channels = {key for key, row in rows_by_key(before, "junctions").items() if row.get("reach")}
+    known_land, likely = rows_by_key(before, "subcatchments"), _likely_off_site(plan, site_acres)
     return Proposals(
         kinds={
             _key(pond): pond.kind or proposed_kind(pond) for pond in plan.ponds or [] if pond.stage in built

@@ -1,7 +1,7 @@
 """Plan data from an Excel workbook, as people really save one. A problem names its sheet and cell."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from typing import IO, Any, NamedTuple
 
@@ -22,9 +22,11 @@ from standards.importers.sheets import (
     Sheet,
 )
 from standards.plan import FORMAT, Plan
+from standards.practices import practices_of
 from standards.problems import PlanRefused, Problem, refusal
 from standards.questions.answers import Unreadable, plain, read_answer, tidy
 from standards.questions.base import AnswerKind, Question, Table, text
+from standards.questions.practices import DEVICES
 from standards.questions.rows import Data, PlanDataBuilder, Row, labels_of
 from standards.questions.subjects import QUESTIONS, TABLES
 from standards.questions.units import key_of
@@ -74,7 +76,26 @@ def open_workbook(file: IO[bytes], edition: Edition = FIRST_EDITION) -> Workbook
         ]
     if problems:
         raise PlanRefused(*problems)
-    return Workbook(Imported(plan, reader.skipped), as_downloaded)
+    return Workbook(Imported(plan, [*reader.skipped, *_stray_devices(plan, assembly)]), as_downloaded)
+
+
+def _stray_devices(plan: Plan, assembly: PlanDataBuilder) -> Iterator[str]:
+    """Point out each device that names no pond or swale, in a plan whose practices have kinds.
+
+    Its name was likely mistyped, or its pond renamed or removed. It would reach the agreement as one more.
+    """
+    practices = practices_of(plan)
+    if not any(practice.kind for practice in practices):
+        return
+    alone = {practice.name for practice in practices if not (practice.pond or practice.swale)}
+    alone -= {pond.name for pond in plan.ponds or []}
+    for at, device in enumerate(plan.infiltration_devices or []):
+        if device.name in alone:
+            message = (
+                f'No pond or swale is named "{device.name}", so this row counts as one more practice. If it '
+                "is not, give it its pond's name or remove it."
+            )
+            yield str(assembly.located(Problem(f"{DEVICES.path}.{at}.name", message)))
 
 
 def _move_outlets_with_their_ponds(ponds: list[Data], downloaded: list[Data]) -> None:

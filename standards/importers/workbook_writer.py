@@ -25,6 +25,8 @@ from standards.importers.sheets import (
 )
 from standards.questions.answers import write_answer
 from standards.questions.base import AnswerKind, Question, Table
+from standards.questions.drainage import PONDS
+from standards.questions.practices import DEVICES
 from standards.questions.rows import Data, Row, labels_of, row_of, with_storms
 from standards.questions.subjects import QUESTIONS, TABLES
 
@@ -38,7 +40,7 @@ READ_ME = (
     "A row on a sheet such as Covers or Outlets starts with the name of what it belongs to. If a name is "
     "used both before and after development, add (before) or (after) to it there.",
     "Give each practice its kind, on Ponds, or for a swale on Junctions. For one that infiltrates, describe "
-    "its ground on Infiltration devices under the same name, and leave its area, depth and rate empty.",
+    "its ground on Infiltration devices: choose its name, and leave its area, depth and rate empty.",
     "Where several choices are allowed, separate them with semicolons, or write None.",
     "You may use formulas, reorder columns and add sheets of your own. Keep the sheet names and column "
     "headings.",
@@ -107,11 +109,12 @@ def _write_table(page: Worksheet, sheet: Sheet, plan: Row, lists: Worksheet, edi
         rows,
         [18 if question.kind is AnswerKind.NUMBER else 26 for question in columns],
     )
+    owners = (PONDS,) if sheet.table is DEVICES else sheet.parents
     for number, question in enumerate(columns, 1):
         letter = get_column_letter(number)
         cells = f"{letter}2:{letter}{len(rows) + SPARE_ROWS}"
-        if number == 1 and sheet.parents:
-            names = f"{quote_sheetname(sheet.parents[0].title)}!$A$2:$A$2001"
+        if number == 1 and owners:
+            names = f"{quote_sheetname(owners[0].title)}!$A$2:$A$2001"
             page.add_data_validation(DataValidation("list", names, sqref=cells, allow_blank=True))
         else:
             _offer(page, cells, question, lists)

@@ -10,7 +10,8 @@ from casework.forms import checkboxes
 from permits.plans.forms.imports import PartialImportForm
 from standards.choices import PracticeKind, Stage
 from standards.findings import figure
-from standards.importers.proposals import NodeKey, Proposals, proposals_for
+from standards.importers.earlier_answers import NodeKey
+from standards.importers.proposals import Proposals, proposals_for
 from standards.plan import Plan
 
 POND_KINDS = [(kind.value, kind.label) for kind in PracticeKind if kind is not PracticeKind.SWALE]

@@ -5,10 +5,10 @@ from copy import deepcopy
 from typing import Any
 
 from standards.comparison import entries, label_of, place_in_words, place_of
+from standards.importers.earlier_answers import NOT_IN_A_MODEL, keep_answers
 from standards.importers.hydrocad.nodes import PLAN_LISTS, Key, Node, Report
 from standards.importers.hydrocad.suggestions import NodeRole
 from standards.importers.notes import Notes
-from standards.importers.proposals import NOT_IN_A_MODEL, keep_answers
 from standards.plan import FORMAT, Plan
 from standards.validation import validate_plan
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from standards.choices import Stage
 from standards.curve_numbers import IMPERVIOUS_CN
+from standards.importers.earlier_answers import keep_answers
 from standards.importers.notes import Notes
-from standards.importers.proposals import keep_answers
 from standards.importers.swmm.links import flow_limit_cfs, pipe_of, reach_of
 from standards.importers.swmm.model import ACRES_A_HECTARE, LINKS, Data, Line, Model, NotUnderstood
 from standards.importers.swmm.ponds import PondReader

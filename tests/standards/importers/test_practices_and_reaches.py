@@ -188,3 +188,14 @@ def test_a_second_import_keeps_what_was_confirmed_even_a_no():
     again, proposed = placed(first)
     assert (proposed, proposed.applied_to(again).as_data()) == (confirmed, first)
     assert node(first, "Separator")["stated_removal_pct"] == 30
+
+
+def test_a_practices_ground_follows_it_to_a_new_name_or_out_of_the_model():
+    before = subdivision_plan().as_data()
+    text = TEXT.replace("Bioretention cell", "BR-1").replace("Permeable pavers", "Lot 7")
+    report = read_report(BytesIO(text.replace("908.00       6,000", "907.99       6,000").encode()))
+    read_again = ReportImport(report, suggested_parts(report), before)
+    data = read_again.plan.as_data()
+    assert (node(data, "BR-1")["kind"], "kind" in node(data, "Lot 7")) == ("bioretention", False)
+    assert data["infiltration_devices"] == [before["infiltration_devices"][0] | {"name": "BR-1"}]
+    assert "Permeable pavers: it has left the plan" in " ".join(read_again.notes.assumed)

@@ -221,3 +221,9 @@ def test_what_is_not_read_is_named():
 def test_limits(content, says):
     with pytest.raises(PlanRefused, match=says):
         read(content())
+
+
+def test_a_device_whose_name_is_no_ponds_is_pointed_out():
+    changes = {"ponds.1.kind": "infiltration_basin", "infiltration_devices.0.name": "Basin"}
+    [note] = read(write_workbook(sample_plan(changes).as_data())).skipped
+    assert note.startswith('Infiltration devices, cell A2: No pond or swale is named "Basin"')
