@@ -41,7 +41,7 @@ CLAIMS = Table(
         number("post.*.peak_cfs", "Peak after", "cfs"),
         number("post.*.volume_acft", "Volume after", "acre-ft"),
     ),
-    hint="From your model, before and after development.",
+    hint="From your model, before and after development. With a positive outlet, the peaks are enough.",
 )
 DISCHARGE_POINTS = Table(
     "discharge_points",

@@ -100,14 +100,7 @@ _SUBJECTS = (
         "Each pond, basin, swale or other practice, and any structure that your model routes as a pond. "
         "Start with the one farthest downstream, so that you can say where each drains.",
         (
-            *(
-                "practice_kind",
-                "recomputed_hydrology",
-                "outlet_routes",
-                "practice_kind",
-                "device_model",
-                "drawdown",
-            ),
+            *("practice_kind", "recomputed_hydrology", "outlet_routes", "device_model", "drawdown"),
             *("infiltration_data", "pretreatment", "infiltration_source", "karst_setback"),
             *("groundwater_separation", "well_setback", "contaminated_soil", "soil_filter"),
         ),
@@ -120,7 +113,6 @@ _SUBJECTS = (
         "pre_development_cn",
         "curve_numbers",
         "area_balance",
-        "site_land",
         "site_land",
         "recomputed_hydrology",
     ),
