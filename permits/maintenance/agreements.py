@@ -11,9 +11,8 @@ from casework.query_cache import cached
 from ordinance.names import section
 from permits.applications.models import Application
 from permits.decisions.models import Prerequisite, is_met
-from permits.maintenance.from_plan import unlisted_changes
 from permits.maintenance.models import Agreement, Recording
-from permits.maintenance.planned import Data, changes_since, kinds_in, plan_to_cover
+from permits.maintenance.planned import changes_since, kinds_in, plan_to_cover
 from permits.plans.required_documents import AGREEMENT
 
 PROVISIONS = {
@@ -70,10 +69,12 @@ def can_be_signed(application: Application) -> bool:
 
 
 def note_plan_agreed_on(application: Application) -> None:
-    """Before the plan changes, take it for the one that the agreement covers, if that was never noted."""
-    agreement, kinds = current_agreement(application), kinds_in(plan_to_cover(application))
-    if agreement and agreement.is_checked and agreement.plan_practices is None and kinds is not None:
-        application.agreements.filter(pk=agreement.pk).update(plan_practices=kinds)
+    """Before the plan changes, take it for the one that each checked text covers, if that was never noted."""
+    for agreement in _agreements(application):
+        if agreement.is_checked and agreement.plan_practices is None:
+            is_unsent = agreement.document.audience == Audience.PARTIES
+            if (kinds := kinds_in(plan_to_cover(application, for_applicant=is_unsent))) is not None:
+                application.agreements.filter(pk=agreement.pk).update(plan_practices=kinds)
 
 
 def signed_agreement(application: Application) -> Agreement | None:
@@ -94,20 +95,26 @@ def awaits_check(application: Application) -> bool:
     return not (is_recorded(application) or is_met(application, Prerequisite.Kind.AGREEMENT_RECORDED))
 
 
-def check_practices(application: Application, plan_data: Data | None) -> None:
-    """Refuse a draft of the agreement if the site or any practice is not described well enough, or if the
-    practices are not those of this plan data."""
-    practices = list(application.current_practices)
+def check_site(application: Application) -> None:
+    """Refuse a draft of the agreement until the site is described and its list of practices is begun."""
     if not application.case.site.legal_description:
         raise Refused("Fill in the site and its legal description first.")
-    if not practices:
+    if not application.current_practices:
         raise Refused("List at least one practice first.")
-    if changes := unlisted_changes(application, plan_data):
-        raise Refused(f"Choose “List the plan's practices” first. {' '.join(changes)}")
+
+
+def check_practices(application: Application) -> None:
+    """Refuse a draft of the agreement if the site or any practice is not described well enough."""
+    check_site(application)
     if unfinished := [
-        practice.name for practice in practices if not (practice.location and practice.drainage_acres)
+        practice.name
+        for practice in application.current_practices
+        if not (practice.location and practice.drainage_acres)
     ]:
-        raise Refused(f"Give the location and drainage area of each practice first: {', '.join(unfinished)}.")
+        raise Refused(
+            f"Give the location and drainage area of each practice first: {', '.join(unfinished)}. If one is "
+            "not on the list yet, choose “List the plan's practices”."
+        )
 
 
 def check_may_change_agreement(application: Application, roles: Collection[str]) -> None:

@@ -18,6 +18,8 @@ from standards.practices import PlannedPractice, practices_of
 from standards.rules.land import acres_of, covers_of
 from standards.validation import validate_plan
 
+AS_THE_PLAN_SHOWS = "As shown on the storm water management plan"
+
 
 def _acres_served(plan: Plan, node: str) -> Decimal | None:
     """Return the acres that drain to a node after development, or None if the plan data shows none."""
@@ -69,21 +71,51 @@ def _last_planned(rows: dict[str, Practice], practices: list[PlannedPractice]) -
     return kinds
 
 
+def _new_names(rows: dict[str, Practice], practices: list[PlannedPractice]) -> dict[str, str]:
+    """Return the new name of each listed practice that the plan has renamed.
+
+    Its location tells which it is, or else its kind. One that the plan puts elsewhere is another practice,
+    and must not inherit this one's maintainer, costs and inspections.
+    """
+    before, after = _last_planned(rows, practices), kinds_of(practices)
+    was_at = {name: rows[name].as_planned.get("location", "") for name in before}
+    is_at = {practice.name: _location_of(practice) for practice in practices}
+    in_place = {old: new for old, new in renamed(was_at, is_at).items() if is_at[new]}
+    by_kind = {
+        old: new
+        for old, new in renamed(before, after).items()
+        if new not in in_place.values() and (was_at[old] in ("", is_at[new]) or not is_at[new])
+    }
+    return by_kind | in_place
+
+
+def _location_of(practice: PlannedPractice) -> str:
+    return (practice.device and practice.device.location) or ""
+
+
+def _changes(rows: dict[str, Practice], practices: list[PlannedPractice]) -> list[str]:
+    return differences(_last_planned(rows, practices), kinds_of(practices), _new_names(rows, practices))
+
+
 def unlisted_changes(application: Application, data: Data | None) -> list[str]:
     """Say how the plan's practices differ from the list."""
     if (practices := practices_in(data)) is None:
         return []
-    return differences(_last_planned(_rows_by_source(application, practices), practices), kinds_of(practices))
+    return _changes(_rows_by_source(application, practices), practices)
 
 
-def follow_plan(ctx: ActContext, application: Application, data: Data | None) -> list[str]:
-    """Add, rename, change and take off practices as the plan has, and return those changes in sentences."""
+def follow_plan(
+    ctx: ActContext, application: Application, data: Data | None, *, new_location: str = ""
+) -> list[str]:
+    """Add, rename, change and take off practices as the plan has, and return those changes in sentences.
+
+    One that is added has `new_location` until the plan or a person gives another.
+    """
     if data is None or (practices := practices_in(data)) is None:
         return []
     plan, rows = validate_plan(data), _rows_by_source(application, practices)
-    before, planned = _last_planned(rows, practices), kinds_of(practices)
-    changes = differences(before, planned)
-    for old, new in renamed(before, planned).items():
+    changes = _changes(rows, practices)
+    for old, new in _new_names(rows, practices).items():
         if new not in rows:
             rows[new] = rows.pop(old)
     is_signed = application.agreements.exclude(signed_on=None).exists()
@@ -91,6 +123,8 @@ def follow_plan(ctx: ActContext, application: Application, data: Data | None) ->
         row = rows.pop(practice.name, None) or Practice(application=application, name=practice.name)
         changes += _update_kind(row, practice, is_signed=is_signed)
         _update_place(row, practice, _acres_served(plan, practice.name))
+        if not row.pk:
+            row.location = row.location or new_location
         if row.as_planned.pop("dropped", False):
             row.retired_on = None
         row.save()
@@ -111,7 +145,8 @@ def _update_kind(row: Practice, practice: PlannedPractice, *, is_signed: bool) -
         takes_the_usual = bool(row.kind) or not typed
     else:
         takes_the_usual = not row.schedule or not (typed or is_signed)
-    row.kind, row.as_planned["kind"] = kind, kind_of(practice)
+    row.kind = kind
+    row.as_planned |= {"kind": kind_of(practice), "is_stated": bool(practice.kind)}
     if not takes_the_usual:
         return []
     row.schedule = row.as_planned["schedule"] = usual_schedule(kind)
@@ -124,8 +159,8 @@ def _update_place(row: Practice, practice: PlannedPractice, acres: Decimal | Non
     if row.name == row.source != practice.name:
         was["former_names"] = [*was.get("former_names", []), row.name]  # old inspections know it by these
         row.name = practice.name
-    location = (practice.device and practice.device.location) or ""
-    if location and row.location in ("", was.get("location")):
+    location = _location_of(practice)
+    if location and row.location in ("", AS_THE_PLAN_SHOWS, was.get("location")):
         row.location = location
     if acres and row.drainage_acres in (None, Decimal(was.get("acres", 0))):
         row.drainage_acres = acres

@@ -52,27 +52,28 @@ def kinds_in(data: Data | None) -> Kinds | None:
 
 
 def renamed(before: Mapping[str, str], after: Mapping[str, str]) -> dict[str, str]:
-    """Return the new name of each practice that left the plan as the one other of its kind joined it."""
+    """Return the new name of each practice that left the plan as the one other with its mark joined it.
+
+    Each side gives a mark, such as the kind, by each practice's name.
+    """
     gone = [name for name in before if name not in after]
     new = [name for name in after if name not in before]
     names = {}
-    for kind in {before[name] for name in gone}:
-        olds, news = (
-            [name for name in gone if before[name] == kind],
-            [name for name in new if after[name] == kind],
-        )
+    for mark in {before[name] for name in gone}:
+        olds = [name for name in gone if before[name] == mark]
+        news = [name for name in new if after[name] == mark]
         if len(olds) == len(news) == 1:
             names[olds[0]] = news[0]
     return names
 
 
-def differences(before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
-    """Say in sentences how a plan's practices have changed."""
-    names, sentences = renamed(before, after), []
-    for name, kind in before.items():
-        if name in names:
-            sentences.append(f'"{name}" is now called "{names[name]}".')
-        elif name not in after:
+def differences(before: Mapping[str, str], after: Mapping[str, str], names: Mapping[str, str]) -> list[str]:
+    """Say in sentences how a plan's practices have changed, given the new name of each that was renamed."""
+    sentences = []
+    for old, kind in before.items():
+        if (name := names.get(old, old)) != old:
+            sentences.append(f'"{old}" is now called "{name}".')
+        if name not in after:
             sentences.append(f'"{name}" is no longer in the plan.')
         elif after[name] and after[name] != kind:
             sentences.append(f'The kind of "{name}" is now {PracticeKind(after[name]).label.lower()}.')
@@ -87,4 +88,5 @@ def changes_since(
     if agreement is None or agreement.plan_practices is None:
         return []
     now = kinds_in(plan_to_cover(application, for_applicant=for_applicant))
-    return [] if now is None else differences(agreement.plan_practices, now)
+    agreed = agreement.plan_practices
+    return [] if now is None else differences(agreed, now, renamed(agreed, now))

@@ -23,6 +23,13 @@ def note_usual_schedules(apps, schema_editor):
         practices.filter(schedule__in=[schedule, as_sent_by_a_form]).update(as_planned={"schedule": schedule})
 
 
+def have_plans_noted(apps, schema_editor):
+    """Send to the upgrade hooks each case whose plan can still be revised under its agreement."""
+    agreements = apps.get_model("permits", "Agreement").objects.filter(application__permits=None)
+    cases = apps.get_model("cases", "Case").objects.filter(pk__in=agreements.values("application__case"))
+    cases.update(awaits_upgrade=True)
+
+
 class Migration(migrations.Migration):
 
     dependencies = [
@@ -56,4 +63,5 @@ class Migration(migrations.Migration):
             field=models.CharField(blank=True, choices=permits.maintenance.models.practice_kinds, max_length=20),
         ),
         migrations.RunPython(note_usual_schedules, migrations.RunPython.noop),
+        migrations.RunPython(have_plans_noted, migrations.RunPython.noop),
     ]

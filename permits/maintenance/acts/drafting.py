@@ -17,9 +17,9 @@ from ordinance.names import section
 from permits.applications.models import Application, State
 from permits.applications.state_machine import PENDING
 from permits.maintenance.acts.practices import agreement_page
-from permits.maintenance.agreements import check_may_change_agreement, check_practices
+from permits.maintenance.agreements import check_may_change_agreement, check_practices, check_site
 from permits.maintenance.forms.agreement import DraftAgreementForm
-from permits.maintenance.from_plan import follow_plan
+from permits.maintenance.from_plan import AS_THE_PLAN_SHOWS, follow_plan
 from permits.maintenance.planned import kinds_in, plan_to_cover
 from permits.plans.acts.documents import add_document
 from permits.plans.required_documents import AGREEMENT
@@ -42,12 +42,14 @@ TITLE = "Storm Water Maintenance and Monitoring Agreement"
 def draft_agreement(
     ctx: ActContext, application: Application, *, person: Chosen = None, **terms: Any
 ) -> None:
-    """The portal writes it from the list of practices, with all eight provisions that the Chapter requires,
-    ready to sign and record. It takes the place of any earlier draft."""
+    """The portal brings the list of practices up to date with the plan, and writes it from that, with all
+    eight provisions that the Chapter requires, ready to sign and record. It takes the place of any earlier
+    draft."""
     check_may_change_agreement(application, ctx.case.roles_of(ctx.by))
     plan_data = plan_to_cover(application, for_applicant=ctx.by_party)
-    check_practices(application, plan_data)
-    follow_plan(ctx, application, plan_data)  # the same practices may have other drainage areas by now
+    check_site(application)
+    changes = follow_plan(ctx, application, plan_data, new_location=AS_THE_PLAN_SHOWS)
+    check_practices(application)
     site, practices = ctx.case.site, list(application.current_practices)
     parcels = [parcel.number for parcel in site.parcels.all()]
     context = {"case": ctx.case, "terms": terms, "practices": practices, "parcels": parcels}
@@ -71,6 +73,6 @@ def draft_agreement(
     audience = Audience.PARTIES if unsent else Audience.RECORD
     ctx.attach(document, "Maintenance agreement, drafted by the portal", audience)
     sending = " Send it to the Village as a revision." if unsent and application.is_filed else ""
-    ctx.record(f"The maintenance agreement was drafted.{sending}", audience=audience)
+    ctx.record("\n".join([f"The maintenance agreement was drafted.{sending}", *changes]), audience=audience)
     if unsent:
         add_document.run(ctx, application, document=document, items=[AGREEMENT], replaces=True)

@@ -11,12 +11,14 @@ from permits.applications.models import Application, Contact
 from permits.maintenance.agreements import (
     PROVISIONS,
     check_practices,
+    check_site,
     current_agreement,
     describe_lacking,
     filed_text,
 )
 from permits.maintenance.deadlines.agreement import reported_recording
 from permits.maintenance.forms.practices import AgreementChangeForm
+from permits.maintenance.from_plan import unlisted_changes
 from permits.maintenance.planned import plan_to_cover
 from permits.maintenance.responsibility import terms_of
 
@@ -63,7 +65,11 @@ class DraftAgreementForm(AgreementChangeForm):
 
     def prepare(self) -> None:
         super().prepare()
-        check_practices(self.subject, plan_to_cover(self.subject, for_applicant=Role.APPLICANT in self.roles))
+        plan_data = plan_to_cover(self.subject, for_applicant=Role.APPLICANT in self.roles)
+        if unlisted_changes(self.subject, plan_data):  # the act checks the practices once it has listed them
+            check_site(self.subject)
+        else:
+            check_practices(self.subject)
         contacts = {contact.part: contact.details for contact in self.subject.contacts.all()}
         if owner := contacts.get(Contact.Part.LANDOWNER):
             self.initial["owner"] = owner.name

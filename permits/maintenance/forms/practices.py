@@ -52,7 +52,7 @@ class PracticeForm(AgreementChangeForm):
             del self.fields["retired"]
             return
         practice = self.pick(self.subject.current_practices)
-        if practice.as_planned.get("kind"):  # the plan data has said
+        if practice.as_planned.get("is_stated"):  # one that was guessed from its name can be corrected
             del self.fields["kind"]
         acres = practice.drainage_acres and f"{practice.drainage_acres.normalize():f}"
         self.initial = vars(practice) | {

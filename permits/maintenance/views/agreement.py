@@ -32,6 +32,7 @@ def agreement(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {
         "unlisted": unlisted_changes(application, plan_data),
         "outdated": changes_since(latest, application, for_applicant=is_applicant),
+        "text_is_outdated": changes_since(current, application),
         "case": application.case,
         "subject": application,
         "acts": OpenActs(application, roles),

@@ -11,6 +11,7 @@ from casework.cases.models import Document
 from casework.exceptions import Refused
 from ordinance.names import section
 from permits.applications.models import Application
+from permits.maintenance.agreements import note_plan_agreed_on
 from permits.plans.forms.headlines import HeadlineForm
 from permits.plans.forms.imports import PlanDataForm, RecordDataForm
 from permits.plans.forms.networks import PastedPipesForm, SwmmForm
@@ -157,7 +158,9 @@ def _not_read_again(last: PlanVersion, plan: Plan, reports: list[Document]) -> l
     place="",
     tab="plan",
     then=_leads_to("review"),
-    undo=struck(f"{VERSION_WRITES} versions__modification working_data", first=release_struck_version),
+    undo=struck(
+        f"{VERSION_WRITES} versions__modification working_data agreements", first=release_struck_version
+    ),
 )
 def enter_plan_data(ctx: ActContext, application: Application, *, plan: Plan) -> None:
     """These figures become a new plan version, with the same files, and the review goes by its findings. The
@@ -170,6 +173,7 @@ def enter_plan_data(ctx: ActContext, application: Application, *, plan: Plan) ->
             f"These are still the earlier figures, and were not read from {listed(map(str, unchecked))}: "
             f"{listed(unread)}. You confirm that they have not changed. If they may have, enter them first."
         )
+    note_plan_agreed_on(application)
     version = freeze_version(
         ctx,
         application,

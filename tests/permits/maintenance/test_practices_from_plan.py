@@ -8,6 +8,7 @@ from django.apps import apps
 from django.urls import reverse
 
 from casework.acts.forms import NeedsConfirmation
+from casework.deadlines.sweep import sweep
 from casework.exceptions import Refused
 from casework.localtime import today
 from permits.construction.acts.extensions import renew_permit
@@ -22,9 +23,11 @@ from permits.maintenance.models import practice_kinds
 from permits.maintenance.schedules import SCHEDULES, usual_schedule
 from permits.owners.purposes import PURPOSES
 from permits.plans.acts.imports import upload_plan_data
+from permits.review.acts.requests import send_revision
 from somerset.demo.site_story import TERMS, SiteStory
 from somerset.demo.subdivision_plan import subdivision_plan
-from tests.support import act_url, answers_on, duties, fresh, squeeze, strike, text_in_pdf, text_of
+from tests.permits.applications.test_shared_drafts import Tab
+from tests.support import act_url, answers_on, duties, fresh, squeeze, strike, submit, text_in_pdf, text_of
 
 PAVERS = {"ponds.1.kind": "permeable_pavement"}
 RENAMED = {
@@ -109,16 +112,60 @@ def test_one_that_was_added_by_hand_is_not_listed_twice(ready):
     assert practices["wet Pond"].drainage_acres == Decimal("3.8")
 
 
-def test_a_draft_is_refused_and_called_old_while_the_plan_is_ahead_of_it(ready, as_):
+def test_a_draft_is_called_old_while_the_plan_is_ahead_and_the_next_one_catches_up(ready, as_):
     ready.draft_agreement().upload(PAVERS)
     shown = page(as_("applicant"), ready)
     assert "This list is behind the plan" in shown
     assert "changed since this text was written" in shown
-    with pytest.raises(Refused, match='kind of "Infiltration basin" is now permeable pavement'):
-        draft_agreement(ready.application, ready.applicant, **TERMS)
-    shown = page(as_("applicant"), ready.draft_agreement())
+    draft_agreement(ready.application, ready.applicant, **TERMS)
+    shown = page(as_("applicant"), ready)
     assert "vacuum the surface" in shown
     assert "changed since" not in shown
+
+
+def test_a_draft_covers_a_practice_that_was_never_listed(ready, as_):
+    ready.upload(DROPPED)
+    start_inventory(ready.application, ready.applicant)
+    submit(as_("applicant"), act_url(ready.upload(), "draft_agreement"), **TERMS)
+    text = squeeze(text_in_pdf(ready.application.agreements.get().document.file.read()))
+    assert "Wet pond Kind: Wet pond Location: As shown on the storm water management plan" in text
+
+
+def test_a_kind_that_was_only_guessed_from_a_name_can_be_corrected(ready, as_):
+    pond = relist(ready, {"ponds.0.kind": None})["Wet pond"]
+    Tab(as_("applicant"), act_url(ready, "save_practice", pond.pk)).send(kind="dry_pond", location="Lot 2")
+    assert relist(ready, {"ponds.0.kind": None})["Wet pond"].kind == "dry_pond"
+
+
+def gardens(story, kind="rain_garden", **locations):
+    ponds = [{"name": name, "stage": "post", "kind": kind} for name in locations]
+    devices = [{"name": name, "location": location} for name, location in locations.items()]
+    return relist(story, {"subcatchments": None, "ponds": ponds, "infiltration_devices": devices})
+
+
+def test_its_location_tells_a_renamed_practice_from_a_new_one_of_its_kind(ready):
+    first = gardens(ready, A="Lot 1", B="Lot 2")
+    renamed = gardens(ready, "bioretention", North="Lot 1")["North"]
+    assert (renamed.pk, renamed.kind) == (first["A"].pk, "bioretention")
+    assert gardens(ready, "bioretention", South="Lot 9")["South"].pk not in (renamed.pk, first["B"].pk)
+
+
+@pytest.mark.parametrize("is_filed", [False, True])
+def test_a_text_from_the_last_release_is_called_old_after_a_revision(ready, as_, is_filed):
+    ready.draft_agreement()
+    if is_filed:
+        ready.file().pay()
+    ready.application.agreements.update(plan_practices=None)
+    import_module("permits.migrations.0040_practices_follow_the_plan").have_plans_noted(apps, None)
+    assert sweep().failed == 0
+    assert "changed since this text was written" in page(as_("applicant"), ready.upload(PAVERS))
+
+
+def test_an_unsent_draft_does_not_make_the_old_text_one_to_sign(ready, as_):
+    story = ready.draft_agreement().file().pay().upload(PAVERS)
+    send_revision(story.application, story.applicant)
+    shown = page(as_("applicant"), story.draft_agreement())
+    assert ("Out of date" in shown, "Next, print it" in shown) == (True, False)
 
 
 def test_a_practice_on_a_site_with_no_permit_takes_the_schedule_of_its_kind(people):
