@@ -18,12 +18,14 @@ MOST_CHANGES_NAMED = 10
 
 
 def _changes(before: list[ReviewedFinding], after: list[ReviewedFinding]) -> list[str]:
-    """Return a sentence for each finding whose result is no longer the same."""
+    """Return a sentence for each finding whose result is no longer the same, or that is a new concern."""
     results = {row.title: row.verdict for row in before}
     changes = [
         f"{row.title} was “{results[row.title].label}” and is now “{row.verdict.label}”."
+        if row.title in results
+        else f"{row.title} is a new check, and is “{row.verdict.label}”."
         for row in after
-        if results.get(row.title, row.verdict) != row.verdict
+        if (results[row.title] != row.verdict if row.title in results else row.needs_a_person)
     ]
     if (others := len(changes) - MOST_CHANGES_NAMED) > 0:
         return [*changes[:MOST_CHANGES_NAMED], f"{others:,} more changed too."]

@@ -122,8 +122,9 @@ def _portal_figures(
                 words = f"{measure.show(getattr(after, measure.field))} ({was} before)"
                 yield (measure.rule, point_and_storm(point.name, storm)), (words,)
     if (year := hydrology.average_year) and year.removed_pct is not None:
-        stated = "" if year.unclaimed_removed_pct is None else ", with a separator's share as claimed"
-        yield ("tss_reduction", "Site"), (f"{year.removed_in_words}, estimated{stated}",)
+        sure = year.surely_removed_in_words
+        without = sure and f" ({sure} without the credits that the portal cannot confirm)"
+        yield ("tss_reduction", "Site"), (f"{year.removed_in_words}, estimated{without}",)
     is_range = year is not None and year.at_most.kept_pct != year.kept_pct
     shares = [
         "at least " * (is_range and unit == OF_ANNUAL)

@@ -14,6 +14,7 @@ from standards.average_year.weather import weather_in
 from standards.choices import CoverType, Stage
 from standards.hydrology.network import Network
 from standards.plan import Plan
+from standards.practices import MAY_BE_LINED
 
 
 class Variation(NamedTuple):
@@ -58,6 +59,12 @@ def _notes(plan: Plan) -> Iterator[str]:
             "Some covers are of no stated type, and count as wholly pervious. If they include pavement, "
             "infiltration is overstated: list it apart."
         )
+    for pond in plan.ponds or []:
+        if pond.kind in MAY_BE_LINED and pond.stage is Stage.POST and pond.outlets and not pond.filters:
+            yield (
+                f'"{pond.name}" earns only what soaks away. If an underdrain returns water that has passed '
+                "through its soil or pavement, add that as exfiltration and say so."
+            )
     if plan.infiltration.annual.reused_cf:
         yield "Runoff that is reused is not modeled."
     if any(subcatchment.off_site for subcatchment in plan.subcatchments or []):
@@ -85,10 +92,10 @@ def estimate(
     """
     before, after = (Layout(plan, network, settings) for network in networks)
     pairs = [[SiteRun(layout, varied.of(settings)) for layout in (before, after)] for varied in variations]
-    is_range, states = bool(after.unmodeled), any(stop.credit.stated for stop in after.stops.values())
+    unsure = [name for name, stop in after.stops.items() if not stop.credit.is_sure]
     others = {
         outlook: SiteRun(after, settings, outlook)
-        for outlook, is_needed in ((Outlook.AT_MOST, is_range), (Outlook.UNCLAIMED, states))
+        for outlook, is_needed in ((Outlook.AT_MOST, after.unmodeled), (Outlook.SURE, unsure))
         if is_needed and after.has_all_land
     }
     runs = [(varied.rain, run) for varied, pair in zip(variations, pairs, strict=True) for run in pair]
@@ -103,7 +110,7 @@ def estimate(
         for pre, post in pairs
     ]
     totals = {outlook: run.totals() for outlook, run in others.items()}
-    at_most, unclaimed = totals.get(Outlook.AT_MOST), totals.get(Outlook.UNCLAIMED)
+    at_most, sure = totals.get(Outlook.AT_MOST), totals.get(Outlook.SURE)
     return replace(
         years[0],
         practices=pairs[0][1].practices(),
@@ -114,7 +121,8 @@ def estimate(
         kept_range_pct=_range([year.kept_pct for year in years]),
         unmodeled=list(dict.fromkeys(after.unmodeled)),
         post_at_most=_all_soaked(at_most) if at_most and after.unplaced else at_most,
-        unclaimed_removed_pct=unclaimed.removed_pct if unclaimed else None,
+        unsure=unsure,
+        surely_removed_pct=sure.removed_pct if sure else None,
     )
 
 

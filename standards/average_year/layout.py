@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from standards.average_year.credits import Credit, credit_of
+from standards.average_year.credits import OF_A_SWALE, Credit, credit_of
 from standards.average_year.results import YearGap
 from standards.average_year.settings import Settings
 from standards.choices import OutletType, PracticeKind, Stage
@@ -113,7 +113,7 @@ class Layout:
                 yield self._left_out(node, "State its infiltration rate.")
             else:
                 table = _swale_as_a_pond(node, reach, device)
-                yield Stop(node.name, node.drains_to or OFF_THE_SITE, table, Credit(settles=True))
+                yield Stop(node.name, node.drains_to or OFF_THE_SITE, table, OF_A_SWALE)
 
     def _pond(self, pond: Pond, device: InfiltrationDevice | None) -> Stop:
         table = self._network.ponds.get(pond.name)

@@ -13,6 +13,10 @@ def _named(names: list[str]) -> str:
     return listed([*(f'"{name}"' for name in names[:MOST_NAMED]), *[f"{others:,} more"] * (others > 0)])
 
 
+def _percent(pct: float) -> str:
+    return percent(Decimal(str(pct)), Decimal(100))
+
+
 @dataclass(frozen=True)
 class Practice:
     """The water and the solids that pass through one practice in a year.
@@ -58,7 +62,8 @@ class Totals:
 
     @property
     def removed_pct(self) -> float | None:
-        return max(100 * (1 - self.discharged_lb / self.load_lb), 0.0) if self.load_lb else None
+        """Return the share removed, rounded so that a filter which takes all the water earns just its own."""
+        return round(max(100 * (1 - self.discharged_lb / self.load_lb), 0.0), 3) if self.load_lb else None
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,8 @@ class AverageYear:
     dry_ponds: list[str] = field(default_factory=list)
     unmodeled: list[str] = field(default_factory=list)
     post_at_most: Totals | None = None  # if those practices took all that they could
-    unclaimed_removed_pct: float | None = None  # without the separators, where any states its share
+    unsure: list[str] = field(default_factory=list)  # the separators, swales and shallow pools
+    surely_removed_pct: float | None = None  # with no credit for those, but for what soaks away
 
     @property
     def at_most(self) -> "AverageYear":
@@ -106,8 +112,20 @@ class AverageYear:
     def removed_in_words(self) -> str:
         """Return the share of solids removed, such as "82.5%" or "61% to 93.4%", or nothing if unknown."""
         ends = (year.removed_pct for year in (self, self.at_most))
-        return " to ".join(
-            dict.fromkeys(percent(Decimal(end), Decimal(100)) for end in ends if end is not None)
+        return " to ".join(dict.fromkeys(_percent(end) for end in ends if end is not None))
+
+    @property
+    def surely_removed_in_words(self) -> str:
+        """Return the share that is removed without the credits that are not sure, if any are not."""
+        return "" if self.surely_removed_pct is None else _percent(self.surely_removed_pct)
+
+    @property
+    def unsure_in_words(self) -> str:
+        """Say which credits the portal cannot confirm, and what is removed without them."""
+        return self.surely_removed_in_words and (
+            f"The portal cannot confirm the credit for {_named(self.unsure)}, and without it the estimate is "
+            f"{self.surely_removed_in_words}. A separator's share is as claimed, and what settles in a swale "
+            "or a very shallow pool may rise again."
         )
 
     @property

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from standards.average_year.credits import Credit
 from standards.average_year.layout import Stop
 from standards.average_year.tank import Flow, Tank
 from standards.hydrology.ponds import SOAKS_AWAY
@@ -13,11 +14,11 @@ from standards.hydrology.timeline import Series
 
 
 class Outlook(Enum):
-    """What is made of the practices that the portal cannot model, and of a separator's stated share."""
+    """What is made of the practices that the portal cannot model, and of the credits that are not sure."""
 
-    AT_LEAST = auto()  # they remove nothing, and a separator what it states
+    AT_LEAST = auto()  # they remove nothing, and every credit counts
     AT_MOST = auto()  # they remove all that they could
-    UNCLAIMED = auto()  # neither removes anything
+    SURE = auto()  # they remove nothing, and only the sure credits count
 
 
 class Treatment:
@@ -25,12 +26,14 @@ class Treatment:
 
     def __init__(self, stop: Stop, settles_ft_per_h: Sequence[float], outlook: Outlook) -> None:
         self.stop, credit, unknown = stop, stop.credit, float(outlook is Outlook.AT_MOST)
+        if outlook is Outlook.SURE and not credit.is_sure:
+            credit = Credit()
         self._coarsest_first = np.argsort(settles_ft_per_h)[::-1]
         self._caught = unknown if credit.stated is None or not stop.is_modeled else credit.stated
-        self._caught *= outlook is not Outlook.UNCLAIMED
         self._of_filtered = unknown if credit.of_filtered is None else credit.of_filtered
         self._soaks_all = stop.may_soak and outlook is Outlook.AT_MOST
-        settles = np.multiply(settles_ft_per_h, credit.settles)
+        settles = np.array(settles_ft_per_h, float)
+        settles *= credit.settles & (settles >= credit.keeps_from_ft_per_h)
         self.tank = Tank(stop.table, settles) if stop.table and not self._soaks_all else None
         self.sums: dict[str, float] = defaultdict(float)
 

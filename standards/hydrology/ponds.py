@@ -85,18 +85,19 @@ class PondTable:
         return flows
 
     @cached_property
-    def has_pool(self) -> bool:
-        """Return whether the pond has a permanent pool, or holds water below its lowest outlet.
+    def pool_ft(self) -> float:
+        """Return the mean depth of the permanent pool, with the water that is held below the lowest outlet.
 
         Soaking away is no outlet, and a storm's tailwater makes no pool.
         """
-        if self.pond.permanent_pool_cf:
-            return True
         if self.pond.tailwater_ft is not None:
-            return PondTable(self.pond.model_copy(update={"tailwater_ft": None})).has_pool
+            return PondTable(self.pond.model_copy(update={"tailwater_ft": None})).pool_ft
         surface = (flows for to, flows in self.flows.items() if to != SOAKS_AWAY)
-        discharges = sum(surface, np.zeros_like(self.depths)) > 0
-        return not (discharges.any() and self.depths[discharges.argmax() - 1] <= JUST_WET_FT)
+        leaves = (sum(surface, np.zeros_like(self.depths)) > 0) | (self.depths > DEEPEST_INVERT_FT)
+        row = int(leaves.argmax()) - 1
+        held_cf = self.storage[row] if self.depths[row] > JUST_WET_FT else 0
+        area_sf = (self.storage[row + 1] - self.storage[row]) / (self.depths[row + 1] - self.depths[row])
+        return float((float(self.pond.permanent_pool_cf) + held_cf) / max(area_sf, STANDPIPE_SF))
 
     @cached_property
     def filtered(self) -> dict[str, Series]:

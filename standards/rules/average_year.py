@@ -90,8 +90,8 @@ def _solids_shortfall(plan: Plan, village: Village, claimed_pct: Decimal, estima
         return ""
     source = "the standard requires" if least_pct == chapter_pct else "the variance requires"
     return (
-        f"The portal's own figure is {percent(Decimal(estimated_pct), Decimal(100))} removed. That is short "
-        f"of the {figure(round(least_pct, 2), '%')} that {source}."
+        f"The portal's own figure is {percent(Decimal(str(estimated_pct)), Decimal(100))} removed. That is "
+        f"short of the {figure(round(least_pct, 2), '%')} that {source}."
     )
 
 
@@ -106,16 +106,9 @@ def _solids(plan: Plan, village: Village, year: AverageYear) -> Finding:
     ]
     advice = "Show what removes the rest, or check the water quality model against the ponds."
     finding = _compared(year, YEARLY_SOLIDS, claimed, ends, "removed", advice)
-    unclaimed = year.unclaimed_removed_pct
-    if (
-        finding.status is Status.PASS
-        and unclaimed is not None
-        and _solids_shortfall(plan, village, claimed, unclaimed)
-    ):
-        message = (
-            f"{finding.message} It meets the standard only with a separator's stated removal, which is taken "
-            f"as claimed. Without that it is {percent(Decimal(unclaimed), Decimal(100))}."
-        )
+    sure = year.surely_removed_pct
+    if finding.status is Status.PASS and sure is not None and _solids_shortfall(plan, village, claimed, sure):
+        message = f"{finding.message} But the standard is met only as claimed. {year.unsure_in_words}"
         finding = replace(finding, message=message, basis=Basis.AS_CLAIMED)
     return replace(finding, message=f"{finding.message} {year.dry_ponds_in_words}".strip())
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ordinance.names import section
+from standards.average_year.credits import LEAST_SURE_POOL_FT
 from standards.choices import OutletType, PracticeKind, Stage
 from standards.drainage import Junction, Pond
 from standards.findings import Finding, Status
@@ -59,13 +60,19 @@ def _pond(pond: Pond) -> Finding:
         layer = "pavement" if pond.kind is PracticeKind.PERMEABLE_PAVEMENT else "soil"
         advice = "Add that as exfiltration, and say if an underdrain returns it"
         return _questioned(f"no {layer} for water to pass through", advice)
-    return _wet_pond(pond) if pond.kind is PracticeKind.WET_POND else FITS
+    return _by_its_pool(pond) if pond.kind in (PracticeKind.WET_POND, PracticeKind.DRY_POND) else FITS
 
 
-def _wet_pond(pond: Pond) -> Finding:
+def _by_its_pool(pond: Pond) -> Finding:
+    is_wet = pond.kind is PracticeKind.WET_POND
+    if pond.permanent_pool_cf if is_wet else pond.soaks:
+        return FITS
     try:
-        if pond.permanent_pool_cf or PondTable(pond).has_pool:
-            return FITS
+        pool_ft = PondTable(pond).pool_ft
     except CannotCompute:
-        return missing("its permanent pool, or stages and outlets that show one")
-    return _questioned("no pool below its lowest outlet", "State the volume of its permanent pool")
+        return missing("its permanent pool, or stages and outlets that show one") if is_wet else FITS
+    if is_wet and not pool_ft:
+        return _questioned("no pool below its lowest outlet", "State the volume of its permanent pool")
+    if not is_wet and pool_ft >= LEAST_SURE_POOL_FT:
+        return _questioned("water below its lowest outlet that never drains", "Lower that outlet")
+    return FITS

@@ -110,7 +110,7 @@ def test_a_pass_that_needs_a_separator_is_as_claimed():
         practice("permeable_pavement", "Cell", outlets=[FILTERS | {"rate_in_per_h": 200}])
     )
     findings = findings_by_key(changes)
-    assert "Without that it is 6" in findings["recomputed_average_year", "Suspended solids"].message
+    assert "without it the estimate is 6" in findings["recomputed_average_year", "Suspended solids"].message
     assert findings["tss_reduction", "Site"].basis == "as_claimed"
 
 
@@ -134,6 +134,44 @@ def test_a_swale_earns_more_as_it_lengthens_and_as_it_soaks():
     )
     assert soaking.removed_pct > long.removed_pct
     assert (soaking.gaps, soaking.post.soaked_cf > 10_000) == ([], True)
+
+
+def test_no_swale_reaches_the_standard_by_settling_alone():
+    longest = practice("swale", reach=CHANNEL | {"length_ft": 5000, "bottom_width_ft": 12})
+    assert 55 < year_through(longest).removed_pct < 61
+    assert findings_by_key(site_through(longest))["tss_reduction", "Site"].basis == "doubted"
+
+
+def claiming_82_pct(*nodes):
+    areas = [{"name": "All", "load_lb": 1000, "discharged_lb": 180}]
+    return findings_by_key(site_through(*nodes) | {"water_quality.areas": areas})
+
+
+def test_a_pass_that_needs_a_swales_settling_is_as_claimed():
+    swale = practice("swale", drains_to="Pavers", reach=CHANNEL | {"length_ft": 900})
+    findings = claiming_82_pct(swale, practice("permeable_pavement", "Pavers", outlets=[FILTERS]))
+    assert findings["tss_reduction", "Site"].basis == "as_claimed"
+    assert 'credit for "It"' in findings["recomputed_average_year", "Suspended solids"].message
+
+
+@pytest.mark.parametrize(("invert_ft", "basis"), [(0.1, "as_claimed"), (2, "recomputed")])
+def test_a_pass_that_needs_a_pool_of_a_few_inches_is_as_claimed(invert_ft, basis):
+    stages = [stage | {"area_sf": 12_000} for stage in STAGES]
+    pond = practice(None, stages=stages, outlets=[ORIFICE | {"invert_ft": invert_ft}])
+    assert claiming_82_pct(pond)["tss_reduction", "Site"].basis == basis
+
+
+@pytest.mark.parametrize("area_sf", [9000, 11_000, 15_000])
+def test_a_cell_that_filters_all_its_water_just_meets_the_standard(area_sf):
+    cell = practice("bioretention", stages=[stage | {"area_sf": area_sf} for stage in STAGES])
+    findings = claiming_82_pct(cell | {"outlets": [FILTERS, SPILLWAY]})
+    assert findings["tss_reduction", "Site"].basis == "recomputed"
+
+
+def test_pavers_whose_underdrain_is_only_a_pipe_are_told_how_to_earn_their_credit():
+    piped = year_through(practice("permeable_pavement", outlets=[SOAKS, ORIFICE]))
+    assert any("If an underdrain returns" in note for note in piped.notes)
+    assert year_through(practice("permeable_pavement")).notes == []
 
 
 @pytest.mark.parametrize("field", CHANNEL)
@@ -163,6 +201,7 @@ def test_each_kind_as_it_is_built_raises_no_question():
     [
         ("wet_pond", {"permanent_pool_cf": 0}, "no pool"),
         ("dry_pond", {"permanent_pool_cf": 900}, "a permanent pool"),
+        ("dry_pond", {"outlets": [SPILLWAY]}, "never drains"),
         ("bioretention", {"outlets": [ORIFICE]}, "no soil"),
         ("infiltration_basin", {"outlets": [FILTERS]}, "nothing soaking"),
         ("underground", {"stages": None, "volumes": []}, "no storage"),

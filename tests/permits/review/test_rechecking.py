@@ -21,6 +21,7 @@ from somerset.demo.story import sample_plan
 from standards.average_year.settings import Settings
 from standards.hydrology.engine import recompute
 from standards.hydrology.ponds import PondTable
+from standards.rules import RULES
 from tests.support import cases, mail_to, strike, text_of
 
 DRY_POND = cases("verdicts")[-1]["set"]
@@ -30,7 +31,7 @@ DRY_POND = cases("verdicts")[-1]["set"]
 def the_earlier_engine():
     """It credited a dry pond with settling."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(PondTable, "has_pool", True)
+        patch.setattr(PondTable, "pool_ft", 3)
         patch.setattr(runs, "recompute", lambda *inputs: replace(recompute(*inputs), engine="2"))
         for module in (runs, rechecking):
             patch.setattr(module, "ENGINE_VERSION", "2")
@@ -71,6 +72,15 @@ def test_a_plan_under_review_is_checked_again_once_with_its_first_settings(ready
     )
     [message] = mail_to("engineer", "findings have changed")
     assert "Suspended solids removed was “Meets (recomputed)” and is now “Meets (doubted)”." in message.body
+
+
+def test_a_doubt_that_the_earlier_engine_never_checked_is_named(ready):
+    with the_earlier_engine(), pytest.MonkeyPatch.context() as patch:
+        patch.delitem(RULES, "site_land")
+        ready.upload({"site.acres": 5.5}).file()
+    upgrade()
+    [message] = mail_to("engineer", "findings have changed")
+    assert "own land is a new check" in message.body
 
 
 def test_a_decided_review_stays_as_it_was_until_it_comes_back(ready, as_):

@@ -10,18 +10,25 @@ from hypothesis import strategies as st
 
 from scripts.swmm_reaches import APART, SEEDS, compared
 from somerset.demo.story import sample_plan
-from standards.choices import CulvertShape, Stage
+from standards.choices import CulvertShape, Distribution, Stage
+from standards.drainage import Reach, Subcatchment
 from standards.hydrology.culverts import culvert, inlet_control
 from standards.hydrology.engine import design_storms
 from standards.hydrology.network import Network
 from standards.hydrology.openings import FREE
+from standards.hydrology.reaches import ReachTable
 from standards.hydrology.results import Hydrology
+from standards.hydrology.routing import LevelPool
+from standards.hydrology.runoff import Runoff
 from standards.hydrology.sections import barrel_of
+from standards.hydrology.storms import fraction_fallen
+from standards.hydrology.timeline import Phase, Timeline
 from standards.outlets import Outlet
 from standards.problems import PlanRefused
 
 HEADS = np.linspace(0, 12, 2401)
 PIPE = {"length_ft": 1475, "slope": 0.0169, "n": 0.013, "diameter_in": 30}
+LAND = [(20, 71, 91.9), (43.5, 55, 31.1), (27, 55, 24.8), (12, 60, 25)]  # above the published pipe
 CHANNEL = {"length_ft": 600, "slope": 0.01, "n": 0.035, "bottom_width_ft": 4, "side_slope": 3, "depth_ft": 2}
 
 
@@ -89,13 +96,27 @@ def test_an_arch_carries_more_than_an_ellipse_at_a_low_head():
 
 
 def test_hydrocads_published_pipe_reach():
-    pipe = at(through(PIPE, [(20, 71, 91.9), (43.5, 55, 31.1), (27, 55, 24.8), (12, 60, 25)]), "R")
+    pipe = at(through(PIPE, LAND), "R")
     assert pipe.capacity_cfs == pytest.approx(53.40, rel=0.002)
     assert pipe.volume_acft == pytest.approx(7.429, rel=0.01)
     assert pipe.peak_cfs == pytest.approx(37.15, rel=0.06)
     assert pipe.peak_cfs < pipe.peak_inflow_cfs
     assert (pipe.peak_depth_ft, pipe.peak_fps) == pytest.approx((1.55, 11.8), rel=0.03)
     assert not pipe.overflows
+
+
+def test_the_published_pipe_reach_is_lower_only_by_its_six_minute_step():
+    fine, coarse = Timeline.covering(33), Timeline(Phase(0.1, 300))
+    rain_in = 4.3 * fraction_fallen(Distribution.TYPE_II)
+    land = (Subcatchment(name="S", tc_min=tc, covers=[{"acres": acres, "cn": cn}]) for acres, cn, tc in LAND)
+    inflow = np.interp(
+        coarse.hours, fine.hours, sum(Runoff(it, None).hydrograph(rain_in, fine) for it in land)
+    )
+    pipe = ReachTable(Reach(**PIPE))
+    outflow = LevelPool(pipe.depths, pipe.storage, pipe.outflow, coarse).route(inflow, 0).of(pipe.outflow)
+    # A delay of a third of a step is read between two steps, which cuts the peak's corner.
+    delayed = coarse.delayed(outflow, PIPE["length_ft"] / 11.8 / 3600)
+    assert (inflow.max(), delayed.max()) == pytest.approx((38.32, 37.15), rel=0.015)
 
 
 def test_a_channel_flows_at_its_normal_depth_and_delays_the_peak():
