@@ -1,4 +1,4 @@
-"""A quick start for the demo's own SQLite database. A live portal's tables are only ever made by `migrate`."""
+"""A quick start for the demo's SQLite database. A live portal's tables are only ever made by `migrate`."""
 
 from importlib import import_module
 
