@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, NamedTuple
 
 from appeals.models import Appeal
+from appeals.queries import reviews_before
 from appeals.summary import summary_of
 from casework.cases.models import Audience, Document
 from casework.documents.photographs import photograph_data_url
@@ -33,8 +34,7 @@ def _exhibits(appeal: Appeal) -> Iterator[Exhibit]:
     contested case."""
     if appeal.letter:
         yield Exhibit(f"The decision: {appeal.letter}", pdf_of(appeal.letter), is_letter=True)
-    reviews = appeal.source.appeals.filter(kind=Appeal.Kind.REVIEW, letter=appeal.letter).exclude(outcome="")
-    for case in (appeal.case, *(review.case for review in reviews), appeal.source):
+    for case in (appeal.case, *(review.case for review in reviews_before(appeal)), appeal.source):
         letters = case.letters.filter(audience=Audience.RECORD, voided_on=None)
         for letter in letters.exclude(pk=appeal.letter_id or 0).exclude(kind__endswith="receipt"):
             yield Exhibit(f"{case.number}: {letter}", pdf_of(letter), is_letter=True)

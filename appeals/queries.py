@@ -117,3 +117,10 @@ def hearings_held(appeal: Appeal) -> list[Hearing]:
     """Return the hearings that were closed or continued, the earliest first."""
     held = appeal.hearings.filter(state__in=[Hearing.State.CONTINUED, Hearing.State.CLOSED])
     return list(held.select_related("meeting"))
+
+
+def reviews_before(appeal: Appeal) -> list[Appeal]:
+    """Return the decided reviews of what an appeal contests."""
+    decided = appeal.source.appeals.filter(kind=Appeal.Kind.REVIEW, letter=appeal.letter).exclude(outcome="")
+    reviews = decided.exclude(pk=appeal.pk).select_related("case")
+    return [review for review in reviews if appeal.letter_id or review.contests in appeal.contests]

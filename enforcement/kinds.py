@@ -85,7 +85,7 @@ def _issued(violation: Violation) -> Iterable[Issued]:
 
 def _progress(violation: Violation) -> Progress | None:
     """Return where a violation is on its way. One that is closed need not have been corrected."""
-    steps = ("Found", "To be corrected", "Corrected", "Closed")
+    steps = ("Found", "To correct", "Corrected", "Closed")
     if violation.state == Violation.State.CLOSED:
         return Progress.ended(steps, 3 if violation.ended_on else 1, "Closed")
     by_state: dict[str, int] = {Violation.State.OPEN: 1, Violation.State.CORRECTED: 2}

@@ -170,7 +170,7 @@ def _permit(reason: str, citation: str = section("4(a)(1)")) -> Outcome:
     return Outcome(
         Verdict.PERMIT,
         citation,
-        f"{reason} Work of any size needs a permit if it changes the runoff from the site.",
+        f"{reason} Any work that is not exempt needs a permit if it changes the runoff from the site.",
     )
 
 

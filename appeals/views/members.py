@@ -1,6 +1,6 @@
 """A member's pages: the Plan Commission's next meeting, and the summary and the packet of each matter."""
 
-from django.db.models import Q
+from django.db.models import F, Min, OuterRef, Q, Subquery
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -8,8 +8,8 @@ from django.urls import reverse
 from appeals.models import Appeal, Hearing, Meeting
 from appeals.summary import summary_of
 from casework.accounts.access import SignedInRequest, allow
-from casework.accounts.models import STAFF
-from casework.cases.models import Case
+from casework.accounts.models import STAFF, Role
+from casework.cases.models import Case, Task, Weight
 from casework.cases.views import find_case
 from casework.localtime import today
 from casework.query_cache import query_cache
@@ -21,18 +21,27 @@ MOST_MATTERS, LATER_MEETINGS = 20, 3
 @allow(*STAFF)
 @query_cache()
 def next_meeting(request: SignedInRequest) -> HttpResponse:
-    """Show the next meeting with the matters that it hears, and any that were heard and await a vote."""
-    meeting, *later = list(Meeting.objects.filter(day__gte=today())[: 1 + LATER_MEETINGS]) or [None]
-    hearings = Hearing.objects.filter(state=Hearing.State.SET, meeting=meeting)
-    theirs = Appeal.objects.filter(case__in=Case.objects.worked_by(request.user)).exclude(
-        kind=Appeal.Kind.REVIEW
+    """Show the next meeting, and the matters that await a hearing or a vote, the soonest first.
+
+    A meeting is passed over once every hearing that it was called for is called off."""
+    is_on = Q(hearings=None) | Q(hearings__state__in=set(Hearing.State) - {Hearing.State.MOVED})
+    meetings = Meeting.objects.filter(is_on, day__gte=today()).distinct()
+    meeting, *later = list(meetings[: 1 + LATER_MEETINGS]) or [None]
+    to_come = Hearing.objects.filter(state=Hearing.State.SET, meeting__day__gte=today())
+    matters = (
+        Appeal.objects.filter(case__in=Case.objects.worked_by(request.user))
+        .annotate(to_be_heard_on=Subquery(to_come.filter(appeal=OuterRef("pk")).values("meeting__day")[:1]))
+        .filter(Q(to_be_heard_on__isnull=False) | Q(state=Appeal.State.HEARD))
+        .order_by(F("to_be_heard_on").asc(nulls_first=True), "pk")
+        .select_related("case__site", "source__site")
     )
-    before_it = Q(pk__in=hearings.values("appeal")) | Q(state=Appeal.State.HEARD)
-    matters = theirs.filter(before_it).select_related("case__site", "source__site")[:MOST_MATTERS]
     context = {
         "meeting": meeting,
         "later": later,
-        "matters": [(appeal, summary_of(appeal)) for appeal in matters],
+        "matters": [(appeal, summary_of(appeal)) for appeal in matters[:MOST_MATTERS]],
+        "deadline": Task.objects.filter(
+            role=Role.COMMISSION, weight=Weight.LEGAL, case__in=Case.objects.worked_by(request.user)
+        ).aggregate(first=Min("due_on"))["first"],
     }
     return render(request, "appeals/next_meeting.html", context)
 

@@ -31,6 +31,11 @@ class Subject(models.Model):
         """Return whom the case's letters go to."""
         raise NotImplementedError
 
+    @property
+    def is_outside_the_chapter(self) -> bool:
+        """Say whether the Village acts on it under some other authority, or under none."""
+        return False
+
 
 # Contravariant, so that a form or a hook that takes any subject can stand where one kind's is wanted.
 S = TypeVar("S", bound=Subject, default=Subject, contravariant=True)

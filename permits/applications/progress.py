@@ -2,6 +2,7 @@
 
 from casework.cases.progress import Progress
 from permits.applications.models import Application, State
+from permits.decisions.models import SiteStatus
 
 STEPS = ("Apply", "Review", "Permit", "Build", "Sign-off", "Maintain")
 APPLY, REVIEW, PERMIT, BUILD, SIGN_OFF, MAINTAIN = range(len(STEPS))
@@ -11,6 +12,12 @@ STEP_OF_STATE = {
     State.UNDER_REVIEW: REVIEW,
     State.AWAITING_INFORMATION: REVIEW,
     State.APPROVED: PERMIT,
+}
+# What stands in the place of "Build" while no work is allowed.
+HALTS: dict[str, str] = {
+    SiteStatus.EXPIRED: "Expired",
+    SiteStatus.STOPPED: "Stopped",
+    SiteStatus.SUSPENDED: "Suspended",
 }
 
 
@@ -23,10 +30,14 @@ def progress_of(application: Application) -> Progress | None:
         return Progress.ended(STEPS, PERMIT, state.label)
     if state is State.WITHDRAWN:
         return Progress.ended(STEPS, REVIEW, state.label)
-    if (permit := application.permit) is None:
+    if state is State.STRUCK or (permit := application.permit) is None:
         return None
     if application.maintained_since:
         return Progress(STEPS, MAINTAIN)
     if permit.renewed_on:
         return Progress.ended(STEPS, BUILD, "Renewed")
-    return Progress(STEPS, SIGN_OFF if permit.completed_on else BUILD)
+    if permit.revoked_on:
+        return Progress.ended(STEPS, BUILD, "Revoked")
+    if permit.completed_on:
+        return Progress(STEPS, SIGN_OFF)
+    return Progress((*STEPS[:BUILD], HALTS.get(permit.status, STEPS[BUILD]), *STEPS[SIGN_OFF:]), BUILD)

@@ -110,6 +110,7 @@ def work(request: SignedInRequest) -> HttpResponse:
         "only": only in by_key,
         "calendar": office_calendar(),
         "hiding": hiding,
+        "bearing_on_the_law": ALWAYS_SHOWN,
         "offices": request.user.offices,
     }
     return render(request, "somerset/work_lists/work.html", context)

@@ -6,6 +6,8 @@ from base64 import b64encode
 import pytest
 from django.test import Client
 
+from casework.cases.models import Task, Weight
+from casework.localtime import today
 from casework.village.models import Letterhead
 from permits.applications.acts.drafts import open_application, start_application
 from permits.applications.progress import progress_of
@@ -60,3 +62,26 @@ def test_an_appeals_overview_marks_its_present_step(refused, people, as_):
     assert "Filed (done) Hearing Vote Written decision" in text_of(
         as_("applicant").get(appeal.case.get_absolute_url())
     )
+
+
+def test_the_step_indicator_never_says_build_while_no_work_is_allowed(begun, people, at):
+    def shown():
+        progress = progress_of(fresh(begun))
+        return progress.steps[progress.at], progress.has_ended
+
+    violation = ViolationStory(people, "Mud.", permit_number=begun.application.case.number)
+    at("2028-01-03")
+    assert shown() == ("Expired", False)
+    violation.notice()
+    violation.stop()
+    assert shown() == ("Stopped", False)
+    at("2028-02-01")
+    violation.revoke()
+    assert shown() == ("Revoked", True)
+
+
+def test_your_work_warns_when_a_near_legal_deadline_does_not_fit(story, as_):
+    legal = {"case": story.application.case, "role": "inspector", "weight": Weight.LEGAL, "due_on": today()}
+    for count, is_warned in ((7, False), (2, True)):
+        Task.objects.bulk_create(Task(text="Decide.", **legal) for _ in range(count))
+        assert ("More of these are near" in text_of(as_("inspector").get("/work/"))) is is_warned

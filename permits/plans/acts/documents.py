@@ -156,6 +156,8 @@ def put_back_working_copy(application: Application) -> PlanVersion:
 
 def _take_out(application: Application, rows: "QuerySet[PlanDocument]") -> None:
     """Delete these rows, and take off the case each unsent file that no other row holds."""
-    files = Document.objects.filter(pk__in=[row.document_id for row in rows], audience=Audience.PARTIES)
+    # A sketch is sent once the case is before the Village.
+    unsent = [Audience.PARTIES] if application.case.before_village else [Audience.PARTIES, Audience.BOTH]
+    files = Document.objects.filter(pk__in=[row.document_id for row in rows], audience__in=unsent)
     rows.delete()
     files.exclude(pk__in=application.plan_documents.values("document")).update(case=None)

@@ -70,3 +70,15 @@ def test_a_sketch_needs_no_engineer_and_reaches_the_meeting(shed, people, as_):
     request_meeting(shed, people["applicant"], request="A shed.", phone="715-555-0100")
     assert "Sketch shed.pdf" in page_text(as_("inspector"), shed.case)
     assert as_("inspector").get(url).status_code == 200
+
+
+def test_a_sketch_that_is_removed_before_the_meeting_never_reaches_the_village(shed, people, as_):
+    owner, sketch = as_("applicant"), SimpleUploadedFile("wrong.pdf", render_pdf("<p>A tax return"))
+    page = submit(owner, on_case(shed.case, "add_sketch"), document=sketch)
+    row = shed.plan_documents.get()
+    remove = on_case(shed.case, "remove_document", row.pk)
+    assert remove in page.text
+    submit(owner, remove)
+    request_meeting(shed, people["applicant"], request="A shed.", phone="715-555-0100")
+    assert as_("inspector").get(row.document.get_absolute_url()).status_code == 404
+    assert "The meeting was requested on" in text_of(owner.get(shed.case.get_absolute_url()))
