@@ -5,6 +5,8 @@ from casework.accounts.models import Role
 from casework.acts.context import ActContext
 from casework.editions.history import differences
 from casework.letters.outbox import notify_staff
+from casework.words import counted
+from ordinance.names import NAMES
 from permits.applications.models import Application
 from permits.plans.hydrology.runs import recomputation_of, settings_behind
 from permits.plans.versions import check_without_an_act
@@ -18,7 +20,8 @@ MOST_CHANGES_NAMED = 10
 
 
 def _changes(before: list[ReviewedFinding], after: list[ReviewedFinding]) -> list[str]:
-    """Return a sentence for each finding whose result is no longer the same, or that is a new concern."""
+    """Return a sentence for each finding whose result is no longer the same, or that is a new concern, and
+    one on those that the engineer must look at again."""
     results = {row.title: row.verdict for row in before}
     changes = [
         f"{row.title} was “{results[row.title].label}” and is now “{row.verdict.label}”."
@@ -28,7 +31,10 @@ def _changes(before: list[ReviewedFinding], after: list[ReviewedFinding]) -> lis
         if (results[row.title] != row.verdict if row.title in results else row.needs_a_person)
     ]
     if (others := len(changes) - MOST_CHANGES_NAMED) > 0:
-        return [*changes[:MOST_CHANGES_NAMED], f"{others:,} more changed too."]
+        changes = [*changes[:MOST_CHANGES_NAMED], f"{others:,} more changed too."]
+    fresh = len({row.key for row in after if not row.disposition} - {row.key for row in before})
+    if fresh and any(row.disposition for row in before):
+        changes.append(f"New or reworded since the {NAMES.engineer}'s review: {counted(fresh, 'finding')}.")
     return changes
 
 

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 
+from standards.average_year.credits import LEAST_SURE_POOL_FT
 from standards.choices import Choice, PracticeKind
 from standards.design import criteria
 from standards.design.criteria import Criterion
 from standards.design.limits import LIMITS, Limit, Limits
 from standards.design.shapes import Shape, Site
+from standards.drainage import Pond
 from standards.hydrology.gaps import CannotCompute
+from standards.hydrology.ponds import PondTable
 from standards.hydrology.results import Hydrology
 from standards.plan import Plan
 from standards.practices import PlannedPractice, practices_of
@@ -93,15 +96,24 @@ class Check:
         return not all(limit.confirmed for limit in self.limits)
 
 
+def _has_a_pool(pond: Pond) -> bool:
+    try:
+        return bool(pond.permanent_pool_cf) or (
+            not pond.soaks and PondTable(pond).pool_ft >= LEAST_SURE_POOL_FT
+        )
+    except CannotCompute:
+        return False
+
+
 def checklist_of(practice: PlannedPractice) -> tuple[Criterion, ...]:
     """Return the checklist of its kind. With no kind stated, it is what the practice's shape calls for."""
     if practice.kind in CHECKLISTS:
         return CHECKLISTS[practice.kind]
     pond, checklist = practice.pond, [criteria.OWN_STANDARD]
-    if pond and pond.permanent_pool_cf:
+    if pond and _has_a_pool(pond):
         checklist += CHECKLISTS[PracticeKind.WET_POND]
     elif pond:
-        checklist += [criteria.FREEBOARD, criteria.SPILLWAY, criteria.SIDE_SLOPES]
+        checklist += [*BANKS, criteria.SIDE_SLOPES]
     if practice.device or (pond and pond.soaks):
         checklist += [criteria.EMPTIES, criteria.DESIGN_RATE]
     return tuple(checklist)

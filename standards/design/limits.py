@@ -50,7 +50,7 @@ class Limit:
     def with_unit(self, value: Decimal) -> str:
         if self.unit == "year":
             return f"{figure(value)}-year"
-        unit = "acre" if (self.unit, value) == ("acres", 1) else self.unit
+        unit = self.unit.removesuffix("s") if value == 1 and self.unit in ("acres", "hours") else self.unit
         return figure(value, "" if unit == "CN" else unit)
 
     @property

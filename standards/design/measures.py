@@ -278,6 +278,8 @@ def run_on(shape: Shape, roads: Limit, roofs: Limit) -> Measured:
 
 
 def pavement_sources(shape: Shape) -> Measured:
+    if shape.practice.device is None:
+        raise CannotCompute("Nothing soaks away from it, so the plan data does not list what drains to it.")
     sources = known(shape.device.sources or None, "what drains to it")
     named = [source for source in sources if source in BARRED_FROM_PAVEMENT]
     return Measured(not named, f"runoff from: {listed(source.label.lower() for source in named or sources)}")

@@ -328,3 +328,17 @@ def test_a_neighbors_land_is_no_part_of_the_sites_imperviousness():
     field = {"name": "Field", "stage": "post", "off_site": True, "covers": [{"cover": "meadow", "acres": 50}]}
     land = [*sample_plan().as_data()["subcatchments"], field]
     assert "45% impervious" in state_tests({"subcatchments": land})["Infiltration"].state_asks
+
+
+def test_a_pond_of_no_stated_kind_is_checked_as_a_wet_one_if_its_stages_hold_a_pool():
+    pond = {"stages": stages((96, 10_000), (105, 10_000)), "outlets": [ORIFICE, WEIR]}
+    assert checks_of(plan_of(None, **pond))["pool_depth"].provided.startswith("4 ft")
+    dry = checks_of(plan_of(None, **pond | {"stages": stages((100, 10_000), (105, 10_000))}))
+    assert ("pool_depth" in dry, "spillway_use" in dry) == (False, True)
+
+
+def test_nr_151_is_not_said_to_fall_short_on_the_low_end_of_a_range():
+    cell = {"stage": "post", "kind": "bioretention", "drains_to": "North ditch"}
+    plan = sample_plan({"ponds": [cell | {"name": "Wet pond"}, cell | {"name": "Infiltration basin"}]})
+    solids = compare_with_the_state(plan, recompute(plan), FIRST_EDITION).tests[0]
+    assert (solids.outcome, " 0% to " in solids.provided) == ("unknown", True)

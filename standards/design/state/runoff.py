@@ -43,13 +43,20 @@ def imperviousness(plan: Plan) -> tuple[Decimal, Decimal] | None:
     return impervious, rounded(100 * impervious / whole, 1, ROUND_CEILING)
 
 
-def _shares(claimed: Decimal | None, estimated: float | None) -> tuple[list[Decimal], str]:
-    """Return the percentages that are known, and the same in words."""
-    sources = (("as claimed", claimed), ("by the portal's estimate", estimated))
-    shares = {words: rounded(share, 1, ROUND_FLOOR) for words, share in sources if share is not None}
-    return list(shares.values()), ", and ".join(
-        f"{figure(pct, '%')} {words}" for words, pct in shares.items()
-    )
+def _against(
+    least: Decimal, most: Decimal, claimed: Decimal | None, estimates: list[float | None]
+) -> tuple[Outcome, str]:
+    """Set the claim and the estimate against a share that is from `least` to `most`, and give them in words.
+
+    The estimate is a range where the portal cannot model a practice or confirm its credit.
+    """
+    results, words = [], []
+    for source, figures in (("as claimed", [claimed]), ("by the portal's estimate", estimates)):
+        if shares := sorted(rounded(share, 1, ROUND_FLOOR) for share in figures if share is not None):
+            results.append(shares[0] >= most or (None if shares[-1] >= least else False))
+            ends = dict.fromkeys(figure(share, "%") for share in (shares[0], shares[-1]))
+            words.append(f"{' to '.join(ends)} {source}")
+    return outcome_of(results), ", and ".join(words)
 
 
 def _first_few(parts: list[str]) -> str:
@@ -66,7 +73,8 @@ def solids(site: Site, edition: Edition, limits: Limits) -> StateTest:
     if load_lb and all(None not in (area.load_lb, area.discharged_lb) for area in areas):
         claimed = 100 - 100 * sum(area.discharged_lb or ZERO for area in areas) / load_lb
     year = site.hydrology and site.hydrology.average_year
-    shares, provided = _shares(claimed, year.removed_pct if year else None)
+    estimates = [year.surely_removed_pct, year.removed_pct, year.at_most.removed_pct] if year else []
+    outcome, provided = _against(new.figure, new.figure, claimed, estimates)
     sides = []  # the Chapter's words, the State's, and how much more the State asks
     if kinds != {Development.REDEVELOPMENT}:
         chapter = edition.new_solids_pct
@@ -85,7 +93,7 @@ def solids(site: Site, edition: Edition, limits: Limits) -> StateTest:
         Stricter.of(side[2] for side in sides),
         (new, old),
         provided,
-        Outcome.UNKNOWN if is_mixed else outcome_of(share >= new.figure for share in shares),
+        Outcome.UNKNOWN if is_mixed else outcome,
     )
 
 
@@ -214,12 +222,10 @@ def infiltration(site: Site, edition: Edition, limits: Limits) -> StateTest:
         state += f", and up to {most} if less of that is connected" if least != most else ""
     annual, year = plan.infiltration.annual, site.hydrology and site.hydrology.average_year
     claimed = 100 * annual.post_cf / annual.pre_cf if annual.pre_cf and annual.post_cf is not None else None
-    shares, provided = _shares(claimed, year.kept_pct if year else None)
-    outcome = outcome_of(
-        share >= most.figure or (None if share >= least.figure else False) for share in shares
-    )
+    estimates = [year.kept_pct, year.at_most.kept_pct] if year else []
+    outcome, provided = _against(least.figure, most.figure, claimed, estimates)
     cap, slow = limits["state_cap_low" if len(tiers) == 1 else "state_cap_other"], limits["state_slow_soil"]
-    if shares and outcome is not Outcome.WITHIN and (way_out := _way_out(plan, cap, slow)):
+    if provided and outcome is not Outcome.WITHIN and (way_out := _way_out(plan, cap, slow)):
         outcome, provided = Outcome.UNKNOWN, f"{provided}. {way_out}"
     # With no test by one storm, NR 151 is the stricter even at the same share.
     asks_as_much = {tier.figure >= yearly for tier in tiers for yearly, _ in by_use.values()}

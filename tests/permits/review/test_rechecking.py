@@ -72,6 +72,7 @@ def test_a_plan_under_review_is_checked_again_once_with_its_first_settings(ready
     )
     [message] = mail_to("engineer", "findings have changed")
     assert "Suspended solids removed was “Meets (recomputed)” and is now “Meets (doubted)”." in message.body
+    assert "New or reworded since the Village Engineer's review: 1 finding." in message.body
 
 
 def test_a_doubt_that_the_earlier_engine_never_checked_is_named(ready):
