@@ -38,11 +38,13 @@ def _with_corrected(amendment: Amendment) -> list[Amendment]:
 def cases_reached_by(amendment: Amendment) -> QuerySet[Case]:
     """Return the cases whose edition was fixed, or that with none had a letter, on a day that this amendment
     bears on."""
-    days = [changed.effective_on for changed in _with_corrected(amendment) if changed.bears_on_cases]
-    if not days:
-        return Case.objects.none()
-    written_to = Letter.objects.filter(dated__gte=min(days)).values("case")
-    return Case.objects.filter(Q(edition_day__gte=min(days)) | Q(edition_day=None, pk__in=written_to))
+    reached = Q(pk__in=[])
+    for row in _with_corrected(amendment):
+        written_to = Letter.objects.filter(dated__gte=row.effective_on).values("case")
+        reached |= Q(edition_day=None, pk__in=written_to)
+        if row.bears_on_cases:
+            reached |= Q(edition_day__gte=row.effective_on)
+    return Case.objects.filter(reached)
 
 
 @background_job

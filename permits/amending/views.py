@@ -28,12 +28,13 @@ from permits.amending.deciding import (
 )
 from permits.amending.drafting import CLERK, save_amendment, save_figures, save_storms, start_correction
 from permits.amending.forms import STORMS
+from permits.amending.overcharges import LOWER_FEE
 from permits.amending.queries import cases_using
 from permits.amending.trial import Outcome, tally_of, trial_of
 
 GROUPS = {slugify(figure.group): figure.group for figure in FIGURES.values()}
 PLANS_A_PAGE = 200
-TO_SETTLE = (SETTLE_EDITION.name, LOOK_AGAIN.name)
+TO_SETTLE = (SETTLE_EDITION.name, LOOK_AGAIN.name, LOWER_FEE.name)
 FORM = "permits/amending/form.html"
 
 

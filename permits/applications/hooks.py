@@ -7,6 +7,7 @@ from casework.acts.context import ActContext
 from casework.cases.hooks import Hooks
 from casework.words import day
 from permits.amending.acts import duty_to_settle_edition
+from permits.amending.overcharges import duty_to_lower_fee
 from permits.applications.completeness import recompute_state
 from permits.applications.models import Application
 from permits.construction.deadlines.log import log_duties
@@ -105,6 +106,7 @@ APPLICATION_HOOKS = ApplicationHooks(
         parcel_change_duties,
         duty_to_say_which_parcel,
         duty_to_settle_edition,
+        duty_to_lower_fee,
     ],
     after_striking=[
         deem_approved_again,

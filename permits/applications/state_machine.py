@@ -49,6 +49,7 @@ STAYING: dict[tuple[S, ...], str] = {
         strike_entry strike_photograph pass_on_notices""",
     (*FILED, S.STRUCK): f"record_delivery add_note edit_public_text join_applicant {RECORDS_ACTS} "
     "settle_discrepancy",
+    (S.INCOMPLETE,): "lower_fee",
     (S.INCOMPLETE, S.DISAPPROVED): "record_arrival",
     (S.INCOMPLETE, S.UNDER_REVIEW): "send_revision record_paper_revision",
     (S.UNDER_REVIEW,): "accept_revision",

@@ -46,6 +46,7 @@ PARTS = {
     "tax_roll": "enforcement#the-villages-costs",
     "permits.amending": "amending",
     "permits.amending.acts": "amending#when-one-is-entered-late",
+    "permits.amending.overcharges": "amending#change-the-fee",
     "permits.applications": "applying",
     "permits.applications.acts.corrections": "mistakes#afterward",
     "permits.applications.acts.paper": "paper-plans#take-in-the-files",

@@ -1,6 +1,7 @@
 """An amendment that is entered after cases were judged without it."""
 
 from datetime import date
+from decimal import Decimal
 from uuid import uuid4
 
 import pytest
@@ -12,6 +13,8 @@ from casework.editions import adopting
 from casework.editions.models import Amendment
 from casework.jobs.queue import run_jobs
 from permits.amending.acts import keep_wrong_edition, move_to_right_edition
+from permits.amending.overcharges import lower_fee
+from permits.fees.acts.payments import record_payment
 from permits.review.acts.requests import request_information
 from permits.screening.acts import determine, request_determination
 from tests.amending import draft
@@ -170,3 +173,19 @@ def test_correcting_its_day_names_the_cases_that_had_it(ready, as_):
     assert (fresh(ready).case.edition.review.length, TASK in work_text(ready.clerk)) == (60, True)
     move_to_right_edition(ready.application, ready.clerk, confirmed=True)
     assert date(2027, 7, 7) in last_days(ready)
+
+
+def test_one_who_paid_the_lawful_fee_was_complete_though_a_wrong_rate_charged_more(ready, at, as_):
+    def set_rate(per_acre):
+        rate = {"effective_on": "2027-02-01", "minimum": 200, "authority": "Resolution 1"}
+        submit(as_("clerk"), "/office/fees/", per_acre=per_acre, **rate)
+
+    set_rate(90)
+    payment = {"method": "check", "reference": "7", "payer": "Pat", "received_on": date(2027, 3, 1)}
+    record_payment(ready.file().application, ready.clerk, amount=Decimal(360), confirmed=True, **payment)
+    at("2027-03-20")
+    set_rate(60)
+    assert (fresh(ready).state, "Lower the fee" in work_text(ready.clerk)) == ("incomplete", True)
+    assert "complete on March 1, 2027" in text_of(submit(as_("clerk"), act_url(ready, "lower_fee")))
+    lower_fee(ready.application, ready.clerk, confirmed=True)
+    assert (last_days(ready), "Lower the fee" in work_text(ready.clerk)) == ({date(2027, 7, 7)}, False)
