@@ -15,13 +15,14 @@ class Thing(NamedTuple):
     route: str
     case: dict[str, str] | None = None  # what finds the case that its page is of
     rest: tuple[object, ...] = ()  # of its address
+    query: dict[str, int] | None = None
 
     def url(self) -> str | None:
         """Return the page's address, or None if a visitor has changed its case beyond finding."""
         if not self.case:
             return reverse(self.route)
         pk = Case.objects.filter(**self.case).order_by("pk").values_list("pk", flat=True).first()
-        return reverse(self.route, args=[pk, *self.rest]) if pk else None
+        return reverse(self.route, args=[pk, *self.rest], query=self.query) if pk else None
 
 
 class Tour(NamedTuple):
@@ -52,7 +53,12 @@ TOURS = {
         (
             Thing("Catch a claimed flow that is wrong", "review", _project("machine shop")),
             Thing("Review each practice's design", "design_review", _project("twelve-lot subdivision")),
-            Thing("See what changed in the drawings", "compare", _project("senior apartments")),
+            Thing(
+                "See what changed in the drawings",
+                "compare",
+                _project("senior apartments"),
+                query={"old_plan": 1, "new_plan": 2},
+            ),
         ),
     ),
     "clerk": Tour(
