@@ -22,9 +22,10 @@ from permits.maintenance.agreements import PROVISIONS
 from permits.maintenance.models import practice_kinds
 from permits.maintenance.schedules import SCHEDULES, usual_schedule
 from permits.owners.purposes import PURPOSES
-from permits.plans.acts.imports import upload_plan_data
+from permits.plans.acts.imports import enter_plan_data, upload_plan_data
 from permits.review.acts.requests import send_revision
 from somerset.demo.site_story import TERMS, SiteStory
+from somerset.demo.story import sample_plan
 from somerset.demo.subdivision_plan import subdivision_plan
 from tests.permits.applications.test_shared_drafts import Tab
 from tests.support import act_url, answers_on, duties, fresh, squeeze, strike, submit, text_in_pdf, text_of
@@ -159,6 +160,16 @@ def test_a_text_from_the_last_release_is_called_old_after_a_revision(ready, as_,
     import_module("permits.migrations.0040_practices_follow_the_plan").have_plans_noted(apps, None)
     assert sweep().failed == 0
     assert "changed since this text was written" in page(as_("applicant"), ready.upload(PAVERS))
+
+
+def test_a_text_checked_before_its_plan_was_entered_is_called_old_when_the_figures_change(story, as_):
+    check = {"has": list(PROVISIONS), "report_months": 12, "inspection_months": 36}
+    recording.check_agreement(story.application, story.inspector, **check)
+    story.application.agreements.update(plan_practices=None)
+    enter_plan_data(story.application, story.engineer, plan=sample_plan(PAVERS), confirmed=True)
+    assert "changed since this text was written" in page(as_("clerk"), story)
+    strike(story.application, story.engineer, "enter_plan_data")
+    assert "changed since" not in page(as_("clerk"), story)
 
 
 def test_an_unsent_draft_does_not_make_the_old_text_one_to_sign(ready, as_):
