@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from standards.average_year.layout import Layout
-from standards.average_year.results import AverageYear, Totals
+from standards.average_year.results import AverageYear, Practice, Totals
 from standards.average_year.settings import RainRecord, Settings
 from standards.average_year.site import PAVED, SiteRun, surface_of
 from standards.average_year.treatment import Outlook
@@ -44,7 +44,7 @@ RANGE_IN_WORDS = (
 )
 
 
-def _notes(plan: Plan) -> Iterator[str]:
+def _notes(plan: Plan, practices: list[Practice]) -> Iterator[str]:
     covers = [
         cover
         for subcatchment in plan.subcatchments or []
@@ -59,8 +59,9 @@ def _notes(plan: Plan) -> Iterator[str]:
             "Some covers are of no stated type, and count as wholly pervious. If they include pavement, "
             "infiltration is overstated: list it apart."
         )
+    leaking = {practice.name for practice in practices if practice.out_lb and not practice.credit}
     for pond in plan.ponds or []:
-        if pond.kind in MAY_BE_LINED and pond.stage is Stage.POST and pond.outlets and not pond.filters:
+        if pond.kind in MAY_BE_LINED and pond.stage is Stage.POST and pond.name in leaking:
             yield (
                 f'"{pond.name}" earns only what soaks away. If an underdrain returns water that has passed '
                 "through its soil or pavement, add that as exfiltration and say so."
@@ -111,11 +112,12 @@ def estimate(
     ]
     totals = {outlook: run.totals() for outlook, run in others.items()}
     at_most, sure = totals.get(Outlook.AT_MOST), totals.get(Outlook.SURE)
+    practices = pairs[0][1].practices()
     return replace(
         years[0],
-        practices=pairs[0][1].practices(),
+        practices=practices,
         gaps=list(dict.fromkeys([*before.gaps, *after.gaps])),
-        notes=list(_notes(plan)),
+        notes=list(_notes(plan, practices)),
         dry_ponds=pairs[0][1].dry_ponds(),
         removed_range_pct=_range([year.removed_pct for year in years]),
         kept_range_pct=_range([year.kept_pct for year in years]),

@@ -19,10 +19,8 @@ class Course:
 
     def of(self, column: Series) -> Series:
         """Return the column's figure at each time."""
-        figures = [np.interp(values, rows, column) for values, rows in self._phases]
-        return (
-            np.concatenate([figures[0], *(later[1:] for later in figures[1:])]) if figures[1:] else figures[0]
-        )
+        first, *later = [np.interp(values, rows, column) for values, rows in self._phases]
+        return np.concatenate([first, *(figures[1:] for figures in later)]) if later else first
 
     def highest(self, column: Series) -> float:
         """Return the column's figure when the water is highest."""
@@ -97,26 +95,30 @@ class _Walk:
     def fill(self, value: float, arriving: Series, into: Series) -> float:
         """Write the indicator at the start and after each step, and return the last.
 
-        Most of a pond's time is spent here, so it uses plain floats and searches only on leaving a row.
+        Most of a pond's time is spent here, so it uses plain floats and reads the table only on leaving a row.
         """
         bounds, kept, rests = self._bounds, self._kept, self._rests
         low = high = factor = rest = 0.0
-        height, heights = value, [value]
+        row, height, heights = 0, value, [value]
         run_rests, run_starts = [rest], [0]
         for added in arriving.data:
             if height >= high or height < low:
                 value = height + rest
-                row = bisect(bounds, value) - 1
+                while value >= bounds[row + 1]:
+                    row += 1
+                while value < bounds[row]:
+                    row -= 1
                 factor, rest = kept[row], rests[row]
                 low, height, high = bounds[row] - rest, value - rest, bounds[row + 1] - rest
                 run_rests.append(rest)
                 run_starts.append(len(heights))
-            height = height * factor + added
-            heights.append(height)
+            heights.append(height := height * factor + added)
         run_starts.append(len(heights))
-        Struct(f"{len(heights)}d").pack_into(into.data, 0, *heights)  # twice as quick as numpy's own copy
+        packed = Struct(f"{len(heights)}d").pack(*heights)  # twice as quick as numpy's own copy
         starts = np.fromiter(run_starts, int)
-        into += np.fromiter(run_rests, float).repeat(starts[1:] - starts[:-1])
+        np.add(
+            np.frombuffer(packed), np.fromiter(run_rests, float).repeat(starts[1:] - starts[:-1]), out=into
+        )
         return height + rest
 
     def drain(self, value: float, into: Series) -> None:
@@ -124,9 +126,10 @@ class _Walk:
         bounds, kept, rests = self._bounds, self._kept, self._rests
         runs: list[float] = []
         counts: list[int] = []
-        left, height = len(into), 1.0
+        row, left, height = bisect(bounds, value) - 1, len(into), 1.0
         while left:
-            row = bisect(bounds, value) - 1
+            while value < bounds[row]:
+                row -= 1
             factor, rest, count = kept[row], rests[row], left
             above, floor = value - rest, bounds[row] - rest
             if floor > 0 and (within := log2(floor / above) / log2(factor)) < left:
@@ -136,6 +139,6 @@ class _Walk:
             counts += 1, count - 1
             height = above * factor**count
             value, left = rest + height, left - count
-        series = np.fromiter(runs, float).reshape(-1, 2).repeat(counts, axis=0)
-        np.multiply.accumulate(series[:, 0], out=into)
-        into += series[:, 1]
+        series = np.fromiter(runs, float).reshape(-1, 2).T.repeat(counts, axis=1)
+        np.multiply.accumulate(series[0], out=into)
+        into += series[1]

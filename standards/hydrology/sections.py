@@ -39,11 +39,14 @@ class Oval:
         return np.concatenate([[0], 2 * lengths.cumsum()])
 
     def _angles(self, depth: Series) -> tuple[Series, Series | float]:
-        """Return the angle from the invert to the water's edge, and the height of the half that it is in."""
+        """Return the angle from the invert to the water's edge, and the height of the half that it is in.
+
+        No depth is over the rise.
+        """
         lower = self.rise * self.widest_at
         upper = self.rise - lower
         height = lower if lower == upper else np.where(depth < lower, lower, upper)
-        return np.arccos(np.maximum((lower - depth) / height, -1.0)), height
+        return np.arccos((lower - depth) / height), height
 
     def area(self, depth: Series) -> Series:
         angle, height = self._angles(depth)
