@@ -95,7 +95,7 @@ class _Walk:
     def fill(self, value: float, arriving: Series, into: Series) -> float:
         """Write the indicator at the start and after each step, and return the last.
 
-        Most of a pond's time is spent here, so it uses plain floats and reads the table only on leaving a row.
+        Most of a pond's time is spent here, so it uses plain floats and reads the table only between rows.
         """
         bounds, kept, rests = self._bounds, self._kept, self._rests
         low = high = factor = rest = 0.0

@@ -24,7 +24,10 @@ FITS = Finding(Status.PASS, "Its shape fits its kind.")
 def practice_kind(plan: Plan) -> Iterator[Finding]:
     nodes: list[Pond | Junction] = [*(plan.ponds or []), *plan.junctions]
     stated = [(node, node.kind) for node in nodes if node.kind and node.stage is not Stage.PRE]
-    if not stated:
+    unnamed = [pond for pond in plan.ponds or [] if pond.stated_removal_pct and not pond.kind]
+    for pond in unnamed:
+        yield missing("its kind, since only a separator earns a stated removal", subject=pond.name)
+    if not (stated or unnamed):
         yield Finding(Status.NOT_APPLICABLE, "No practice states its kind.")
     for node, kind in stated:
         finding = _pond(node) if isinstance(node, Pond) else _swale(node)

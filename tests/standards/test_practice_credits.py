@@ -122,6 +122,11 @@ def test_a_separators_high_removal_asks_for_its_test_report(stated_pct, is_doubt
     assert (finding is not None and "test report" in finding.message) == is_doubted
 
 
+def test_a_stated_removal_with_no_kind_asks_for_the_kind():
+    findings = findings_by_key(site_through(practice(None, outlets=[ORIFICE], stated_removal_pct=40)))
+    assert findings["practice_kind", "It"].status == "missing"
+
+
 def test_a_swale_earns_more_as_it_lengthens_and_as_it_soaks():
     short, long = (
         year_through(practice("swale", reach=CHANNEL | {"length_ft": feet})) for feet in (100, 600)
