@@ -58,6 +58,6 @@ def test_the_quick_seeds_reach_every_state_and_kind_of_step():
 
 
 def test_a_permit_that_lasts_a_day_too_long_is_caught(people, monkeypatch):
-    monkeypatch.setattr(expiry, "EXPIRY", replace(expiry.EXPIRY, period=Period(181, business=False)))
+    monkeypatch.setattr(expiry, "EXPIRY", replace(expiry.EXPIRY, runs_for=Period(181, business=False)))
     with pytest.raises(Disagreement, match=r"(?s)^Seed \d+\n.*valid through: model"):
         [Run(people, seed).play() for seed in QUICK]
