@@ -1,1 +1,1 @@
-"""NR 151's tests beside the Chapter's. The stricter of the two stays in force (15-8-1(d))."""
+"""NR 151's tests beside the Chapter's. The Chapter leaves a stricter rule of the State's in force."""
