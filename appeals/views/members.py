@@ -26,7 +26,7 @@ def next_meeting(request: SignedInRequest) -> HttpResponse:
     A meeting is passed over once every hearing that it was called for is called off."""
     is_on = Q(hearings=None) | Q(hearings__state__in=set(Hearing.State) - {Hearing.State.MOVED})
     meetings = Meeting.objects.filter(is_on, day__gte=today()).distinct()
-    meeting, *later = list(meetings[: 1 + LATER_MEETINGS]) or [None]
+    soonest = list(meetings[: 1 + LATER_MEETINGS])
     to_come = Hearing.objects.filter(state=Hearing.State.SET, meeting__day__gte=today())
     matters = (
         Appeal.objects.filter(case__in=Case.objects.worked_by(request.user))
@@ -36,8 +36,8 @@ def next_meeting(request: SignedInRequest) -> HttpResponse:
         .select_related("case__site", "source__site")
     )
     context = {
-        "meeting": meeting,
-        "later": later,
+        "meeting": soonest[0] if soonest else None,
+        "later": soonest[1:],
         "matters": [(appeal, summary_of(appeal)) for appeal in matters[:MOST_MATTERS]],
         "deadline": Task.objects.filter(
             role=Role.COMMISSION, weight=Weight.LEGAL, case__in=Case.objects.worked_by(request.user)
