@@ -33,7 +33,7 @@ class Command(BaseCommand):
         make_tables_if_new()
         call_command("migrate", verbosity=0)
         claim_database(Village.Use.DEMO)
-        if not Village.current().address:
+        if not User.objects.exists():
             describe_village()  # enough for a home page
         try:
             # One transaction, so that nobody sees a story half played, and a stopped run leaves none.
