@@ -11,6 +11,7 @@ from appeals.effects import set_aside_reversed_bills
 from appeals.models import Appeal
 from appeals.panels import (
     appeals_panel,
+    has_proceedings,
     proceedings_panel,
     time_to_appeal_panel,
     to_carry_out_panel,
@@ -124,7 +125,7 @@ APPEAL_KIND = CaseKind[Appeal](
         Tab(
             "hearing",
             "Hearing and vote",
-            lambda appeal, roles: proceedings_panel(appeal, roles) is not None,
+            has_proceedings,
         ),
     ],
     facts=lambda appeal: {

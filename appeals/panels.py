@@ -13,14 +13,20 @@ from permits.applications.models import Application, State
 from permits.maintenance.renewal import conditions_set_on_appeal
 
 
+def _is_staff(roles: set[Role]) -> bool:
+    return bool(roles) and Role.APPLICANT not in roles
+
+
+def has_proceedings(appeal: Appeal, roles: set[Role]) -> bool:
+    """Say whether there are hearings to show or, for staff, to set. A request for review has none."""
+    return appeal.kind != Appeal.Kind.REVIEW and (_is_staff(roles) or appeal.hearings.exists())
+
+
 def proceedings_panel(appeal: Appeal, roles: set[Role]) -> PanelContext:
-    """Show the hearings and motions. A request for review has none."""
+    """Show the hearings and motions."""
     hearings = appeal.hearings.select_related("meeting").prefetch_related("present", "recused")
-    staff = bool(roles) and Role.APPLICANT not in roles
-    if appeal.kind == Appeal.Kind.REVIEW or not (hearings or staff):
-        return None
     motions = appeal.motions.filter(struck=False).select_related("meeting")
-    return {"hearings": hearings, "motions": motions, "staff": staff}
+    return {"hearings": hearings, "motions": motions, "staff": _is_staff(roles)}
 
 
 def appeals_panel(subject: Subject, roles: set[Role]) -> PanelContext:

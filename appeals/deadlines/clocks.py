@@ -6,6 +6,7 @@ from casework.cases.models import Case
 from casework.deadlines.clocks import Clock, register
 from casework.deadlines.duties import duty
 from casework.deadlines.models import Countdown, Deadline
+from casework.query_cache import cached
 from casework.words import day
 from ordinance.edition import Period
 from ordinance.names import NAMES, section
@@ -143,6 +144,7 @@ TO_COURT = _clock_of_right(
 )
 
 
+@cached
 def extendable_deadline(case: Case) -> Deadline | None:
     """Return the Village's open deadline to review, hear or decide, which an agreement can extend."""
     return case.deadlines.filter(

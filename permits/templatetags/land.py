@@ -11,7 +11,6 @@ from casework.cases.models import Case
 from casework.village.models import Village
 from permits.land.background import background_of
 from permits.land.lookup import has_parcel_file
-from permits.land.site_map import has_place
 
 MOST_LINKED = 3
 register = template.Library()
@@ -39,9 +38,3 @@ def case_land(case: Case, roles: Collection[str]) -> dict[str, Any]:
     """Link staff from a case to the pages of its first few parcels."""
     numbers = case.site.parcel_numbers if set(roles) & set(STAFF) else ""
     return {"numbers": numbers.split(", ")[:MOST_LINKED] if numbers else []}
-
-
-@register.inclusion_tag("permits/land/small_map.html")
-def small_map(case: Case) -> dict[str, Any]:
-    """Show a small map of the case's site, if the portal knows where that is."""
-    return {"case": case, "has_place": has_place(case.site)}
