@@ -20,6 +20,7 @@ from casework.letters.issuing import pdf_download
 from casework.letters.pdf import qr_code
 from casework.localtime import today
 from casework.pages import page_of
+from casework.query_cache import query_cache
 from permits.applications.models import KIND, Application
 from permits.applications.shortcuts import find_application
 from permits.construction.deadlines.log import owed_entries, rains_at
@@ -94,6 +95,7 @@ def placard(request: SignedInRequest, pk: int) -> FileResponse | HttpResponse:
 
 
 @allow(PUBLIC)
+@query_cache()
 def permit_status(request: HttpRequest, number: str) -> HttpResponse:
     """Show the public page that the placard's code opens. It has no contact details, money or staff notes."""
     application = get_object_or_404(
