@@ -139,7 +139,7 @@ def seal_file(
 )
 def seal_message(ctx: ActContext, subject: Subject, *, message: Message, reason: str, left: str = "") -> None:
     """Its words stay in the record, where only the {clerk} can read them. An e-mail that has already gone
-    cannot be called back. A file that came with it is sealed apart, on the Letters tab."""
+    cannot be called back. A file that came with it is sealed apart, under “Letters and history”."""
     if ctx.case.seals.in_force().filter(message=message).exists():
         raise Refused("It is already sealed.")
     seals.seal_text(ctx, ctx.case.messages.get(pk=message.pk), left, reason)

@@ -181,6 +181,6 @@ def _announce(ctx: ActContext, approved: ApprovedSet) -> None:
     if is_current and last and not is_still_good(last):
         body = (
             "The Village has corrected which sheets are in your approved set. Do not build from the earlier "
-            "set. Get the new one from the Decision tab, or from the Village office, and keep it at the site."
+            "set. Get the new one from your case's page, or from the Village office, and keep it at the site."
         )
         notify_parties(ctx.case, "Your approved set was corrected", body, tells=AN_EVENT)

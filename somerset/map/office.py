@@ -15,7 +15,7 @@ class BackgroundForm(forms.Form):
 
 
 @setting(
-    "map_background",
+    "map-background",
     "The map's background",
     by=(Role.CLERK,),
     form=BackgroundForm,

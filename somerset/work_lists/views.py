@@ -23,7 +23,7 @@ from permits.applications.models import State
 from somerset.work_lists.filters import CaseFilter
 from somerset.work_lists.queries import NOT_PRESSING, page_for, sections
 
-ALWAYS_SHOWN = {"legal": 8, "clocks": 3}  # the most rows of each section that may bear on a legal deadline
+ALWAYS_SHOWN = {"legal": 6, "clocks": 3}  # the most rows of each section that may bear on a legal deadline
 FEWEST_LEGAL_SHOWN = 2
 # Once the other sections have filled the room, a pressing one has its fewest rows, and any other is a link.
 ROOM_IN_ROWS, MOST_OF_A_SECTION, FEWEST_OF_A_SECTION = 5, 3, 2

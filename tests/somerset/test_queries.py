@@ -16,7 +16,7 @@ QUERIES = {
     "/map/": 11,
     "/register/": 6,
     "/register/inspections/": 6,
-    "/permits/SW-2027-0001/": 20,
+    "/permits/SW-2027-0001/": 17,
     "/reports/permits/": 9,
     "/cases/{permit}/": 33,
     "/cases/{violation}/": 27,
