@@ -20,7 +20,7 @@ def free_port() -> int:
         return port
 
 
-def wait_for(condition: Callable[[], T], what: str, seconds: float = 120) -> T:
+def wait_for(condition: Callable[[], T | None], what: str, seconds: float = 120) -> T:
     """Return the condition's first true result, or exit after this many seconds."""
     give_up = time.monotonic() + seconds
     while time.monotonic() < give_up:

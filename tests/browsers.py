@@ -58,7 +58,7 @@ def inspect(browser):
 
     One tab is reused, with the styles and axe loaded once."""
     tab = browser.new_page(viewport={"width": 360, "height": 740})
-    for sheet in ("vendor/uswds/css/uswds.min.css", "portal.css"):
+    for sheet in ("vendor/uswds/css/uswds.min.css", "portal.css", "demo.css", "home/home.css"):
         tab.add_style_tag(path=ROOT / "static" / sheet)
     tab.evaluate(AXE_SCRIPT)
     return lambda source: tab.evaluate(INSPECT, source)

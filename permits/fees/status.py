@@ -31,7 +31,7 @@ def fee_in_words(application: Application) -> str:
 
 def awaiting_confirmation(report: PaymentReport) -> CaseStatus:
     """Return the status of an application that lacks only the clerk's confirmation of this payment."""
-    text = f"Confirm the online payment of {day(report.paid_on)}. Review counts from the day it was paid."
+    text = f"Confirm the online payment of {day(report.paid_on)}. It counts from the day it was paid."
     due_on = office_calendar().last_day(report.paid_on, TO_CONFIRM)
     step = step_for(
         Role.CLERK, text, "confirm_payment", due_on, item=str(report.pk), target=True, business=True

@@ -28,8 +28,8 @@ class BaseLimitsForm(forms.Form):
     needed_sometimes = (*LIMITS, *(f"confirm_{name}" for name in LIMITS))
 
     def __init__(self, *args: Any, limits: Limits, **kwargs: Any) -> None:
-        initial = {name: f"{limit.figure.normalize():f}" for name, limit in limits.items()}
-        super().__init__(*args, initial=initial, **kwargs)
+        kwargs["initial"] = {name: f"{limit.figure.normalize():f}" for name, limit in limits.items()}
+        super().__init__(*args, **kwargs)
         self.limits = limits
         for name, limit in limits.items():
             standing = f"Confirmed by {limit.confirmed}." if limit.confirmed else "Unconfirmed."

@@ -64,7 +64,7 @@ def test_a_reported_payment_is_confirmed_once_and_not_asked_for_again(ready, as_
     text, buttons = box(as_("clerk"), ready)
     for page in (text, box(as_("applicant"), ready)[0]):
         assert (
-            "Confirm the online payment of March 1, 2027. Review counts from the day it was paid. By when "
+            "Confirm the online payment of March 1, 2027. It counts from the day it was paid. By when "
             "Mar 3" in page
         )
     assert buttons == ["Confirm an online payment"]
