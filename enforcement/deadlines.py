@@ -131,7 +131,10 @@ def order_duties(violation: Violation) -> Iterator[Due]:
             title = f"{clock.title}, under the {named}"
             if clock is not CEASE:
                 title = f"{Truncator(order.text).words(25).rstrip('.')} (the {named})"
-            yield Due(clock, why, order.runs_from, key=order.pk, title=title, due_on=order.comply_by)
+            period = order.edition.to_cease if clock is CEASE else None
+            yield Due(
+                clock, why, order.runs_from, key=order.pk, title=title, due_on=order.comply_by, period=period
+            )
 
 
 def _missed_last_day(violation: Violation, order: Order) -> date | None:

@@ -29,6 +29,7 @@ from enforcement.acts.bills import (
 from enforcement.acts.guarantees import debts_on, point_out_a_double_draw
 from enforcement.acts.orders import follow_orders
 from enforcement.acts.reversals import COSTS_ACCOUNT, refuse_if_cost_is_needed
+from enforcement.acts.service import follow_the_calendar
 from enforcement.acts.sites import bar_parties_from_complaints, bar_parties_of_its_sites
 from enforcement.acts.tying import follow_site_after_striking
 from enforcement.deadlines import (
@@ -180,7 +181,7 @@ VIOLATION_KIND = CaseKind[Violation](
         "record_board_action",
     ],
     hooks=Hooks(
-        followers=[tie_to_land, unbill_if_balance_changed],
+        followers=[tie_to_land, unbill_if_balance_changed, follow_the_calendar],
         deadlines=[
             order_duties,
             duties_to_inspect,

@@ -61,12 +61,13 @@ class Clock:
         key: object = "",
         title: str = "",
         due_on: date | None = None,
+        period: Period | None = None,
         owed_by: str = "",
     ) -> Countdown:
         """Make a running deadline, or for a target its task. `due_on` is for a day that someone chose, in
-        place of the clock's own period."""
+        place of the clock's own period, or that was counted by `period`."""
         calendar, on = office_calendar(), min(on, due_on or on)
-        period = Period((due_on - on).days, business=False) if due_on else self.period_on(case)
+        period = period or (Period((due_on - on).days, business=False) if due_on else self.period_on(case))
         counted = {
             "case": case,
             "clock": self.name,

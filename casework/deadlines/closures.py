@@ -22,6 +22,7 @@ from casework.deadlines.models import (
     office_calendar,
 )
 from casework.deadlines.reminders import LAST_DAY
+from casework.deadlines.sweep import catch_up
 from casework.exceptions import Refused
 from casework.letters.outbox import notify_parties, notify_staff
 from casework.letters.waiting import keep_true, mail_context
@@ -75,6 +76,7 @@ def _recount(by: User, change: str) -> int:
     calendar, moved = office_calendar(), 0
     running = {"state": Deadline.State.RUNNING, "business": True}
     for case in Case.objects.select_for_update().filter(pk__in=cases_counting(**running)).order_by("pk"):
+        moved_before = moved
         for deadline in countdowns(case=case, **running):
             was, deadline.due_on = deadline.due_on, calendar.last_day(deadline.started_on, deadline.period)
             if deadline.due_on == was:
@@ -94,6 +96,8 @@ def _recount(by: User, change: str) -> int:
             notify_staff(case, [Role.INSPECTOR], "A deadline has moved", text)
             if deadline.audience == Audience.RECORD:
                 notify_parties(case, "A deadline has moved", text, tells=LAST_DAY(deadline.number))
+        if moved > moved_before:  # a permit or an order holds its own last day
+            catch_up(ActContext(case, "recount", section("5(a)(6)"), by))
         keep_true(mail_context(case))
         refresh_status(case)
     return moved

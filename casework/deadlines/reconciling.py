@@ -17,6 +17,7 @@ from casework.cases.subjects import S
 from casework.deadlines.clocks import CLOCKS, Clock
 from casework.deadlines.models import Countdown, Deadline, countdowns, office_calendar, standing
 from casework.query_cache import query_cache
+from ordinance.edition import Period
 
 State = Deadline.State
 ENDED_IN_TIME = (State.MET, State.UNSENT, State.LATE)  # it was ended by something done in time
@@ -32,6 +33,7 @@ class Due:
     key: object = ""
     title: str = ""
     due_on: date | None = None  # a day that someone chose, in place of the clock's own period
+    period: Period | None = None  # by which `due_on` was counted, if it was, so that a closure can move it
     days: int | None = None  # or a length from the settings, which it keeps once it has started
     owed_by: str = ""
     arose_on: date | None = None  # with no `since`: time alone brought it about, on this day
@@ -139,7 +141,14 @@ def _start(ctx: ActContext, due: Due) -> None:
     since = due.since or due.arose_on or ctx.today
     due_on = due.due_on or (None if due.days is None else since + timedelta(days=due.days))
     due.clock.start(
-        ctx.case, since, due.why, key=due.key, title=due.title, due_on=due_on, owed_by=due.owed_by
+        ctx.case,
+        since,
+        due.why,
+        key=due.key,
+        title=due.title,
+        due_on=due_on,
+        period=due.period,
+        owed_by=due.owed_by,
     )
     if due.on_start:
         due.on_start(ctx)

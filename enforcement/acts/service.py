@@ -24,6 +24,16 @@ STEPS = {
 NEEDING_SERVICE = ("suspend_permit", "revoke_permit", "record_work", "take_from_guarantee")
 
 
+def follow_the_calendar(ctx: ActContext, violation: Violation) -> None:
+    """Count again each time to cease that is in business days, since a closure may have moved it."""
+    for order in violation.in_force:
+        if order.kind in Order.STOPPING and order.runs_from and order.edition.to_cease.business:
+            last_day = office_calendar().last_day(order.runs_from, order.edition.to_cease)
+            if last_day != order.comply_by:
+                order.comply_by = last_day
+                order.save(update_fields=["comply_by"])
+
+
 def _question_unserving(ctx: ActContext, served_on: date) -> None:
     """Have the actor confirm that an order was not served after all, and name what may rest on it."""
     ctx.effects.append("It no longer counts as served, so no time to comply runs until it is.")

@@ -27,6 +27,7 @@ STAFF_HEAR_FROM_DAYS_LEFT = 14
 def _remind(ctx: ActContext, deadline: Countdown, left: int) -> None:
     if Permit.objects.filter(application__case=ctx.case, voided_on=None, revoked_on__isnull=False).exists():
         return
+    left = (deadline.due_on - ctx.today).days  # in calendar days, however the term is counted
     subject = f"Permit expires in {counted(left, 'day')}" if left else "Permit expires tonight"
     valid = f"The permit is valid through {day(deadline.due_on)}."
     notify_parties(
@@ -92,4 +93,5 @@ def permit_clock(application: Application) -> Iterator[Due]:
     ended = Deadline.State.STOPPED if permit.renewed_on else None
     if permit.ended_on:
         ended = Deadline.State.MET
-    yield Due(EXPIRY, why, since, due_on=permit.valid_through, ended=ended)
+    term = None if extension else EXPIRY.period_on(application.case)
+    yield Due(EXPIRY, why, since, due_on=permit.valid_through, period=term, ended=ended)
