@@ -35,7 +35,8 @@ def site_land(plan: Plan) -> Iterator[Finding]:
         message = "What is not marked as off site is less than the land disturbed. Check what is marked."
         yield Finding(Status.REVIEW, message, f"at least {figure(site.disturbed_acres, 'acres')}", provided)
     elif not site.acres:
-        yield missing("the acres of the whole site")
+        message = "The plan does not give the acres of the whole site, so the model was not held to them."
+        yield Finding(Status.NOT_APPLICABLE, message, provided=provided)
     else:
         yield Finding(Status.PASS, "The model counts no more land than the site has.", required, provided)
 

@@ -109,6 +109,12 @@ def test_the_sites_own_land_cannot_be_hidden_by_marking_it():
     assert "Check what is marked" in findings["site_land", "Site"].message
 
 
+def test_a_plan_that_needs_no_acres_of_the_site_is_not_short_of_them():
+    findings = findings_by_key({"site.acres": None, "infiltration.annual": None})
+    assert findings["site_land", "Site"].status == "not_applicable"
+    assert not {"fail", "missing"} & {finding.status for finding in findings.values()}
+
+
 def acres(*parts):
     return {"covers": [{"acres": part, "cn": 70} for part in parts]}
 
