@@ -68,6 +68,14 @@ def _owners_part(application: Application, engineer: str, unfinished: list[Task]
     }
 
 
+def _wants_every_task(request: SignedInRequest, application: Application) -> bool:
+    """Say whether the owner chose the whole list. The choice is kept, since each save comes back here."""
+    key = f"every_task_{application.case_id}"
+    if "every_task" in request.GET:
+        request.session[key] = request.GET["every_task"] != "0"
+    return bool(request.session.get(key))
+
+
 def task_list(request: SignedInRequest, application: Application) -> HttpResponse:
     """Show a draft's task list, which is its case page for the applicant. A homeowner, or anyone who has an
     engineer on the case, is shown only their own part until they ask for all."""
@@ -84,10 +92,11 @@ def task_list(request: SignedInRequest, application: Application) -> HttpRespons
         "unfinished": unfinished,
     }
     leaves_the_plan = Role.LEAD in roles and (engineer or is_a_homeowners(application))
-    if leaves_the_plan and "every_task" not in request.GET:
+    if leaves_the_plan and not _wants_every_task(request, application):
         context |= _owners_part(application, engineer, unfinished)
         return render(request, "permits/applications/owners_tasks.html", context)
     context |= {
+        "has_own_part": leaves_the_plan,
         "form_tasks": form_tasks(application),
         "contact_tasks": contact_tasks(application),
         "documents": document_tasks(application),

@@ -82,3 +82,12 @@ def test_a_sketch_that_is_removed_before_the_meeting_never_reaches_the_village(s
     request_meeting(shed, people["applicant"], request="A shed.", phone="715-555-0100")
     assert as_("inspector").get(row.document.get_absolute_url()).status_code == 404
     assert "The meeting was requested on" in text_of(owner.get(shed.case.get_absolute_url()))
+
+
+def test_the_whole_list_stays_open_after_a_save_until_the_owner_leaves_it(shed, as_):
+    owner, url = as_("applicant"), shed.case.get_absolute_url()
+    owner.get(url, {"every_task": 1})
+    saved = submit(owner, on_case(shed.case, "request_meeting"), request="A shed.", phone="715-555-0100")
+    assert ("Cost estimates" in text_of(saved), "?every_task=0" in saved.text) == (True, True)
+    owner.get(url, {"every_task": 0})
+    assert "Cost estimates" not in text_of(owner.get(url))
