@@ -10,6 +10,7 @@ from casework.acts.context import ActContext
 from casework.cases.editions import FORETOLD, awaits_its_edition
 from casework.cases.locks import lock_calendar, lock_case
 from casework.cases.models import Audience, Case, Event
+from casework.deadlines.models import Deadline
 from casework.deadlines.sweep import catch_up
 from casework.editions.changes import changes_by, check_fits, check_history, others_than
 from casework.editions.history import restamp
@@ -44,6 +45,9 @@ def cases_reached_by(amendment: Amendment) -> QuerySet[Case]:
         reached |= Q(edition_day=None, pk__in=written_to)
         if row.bears_on_cases:
             reached |= Q(edition_day__gte=row.effective_on)
+        else:  # a fee decides the day from which a clock runs
+            timed = Deadline.objects.filter(state=Deadline.State.RUNNING).values("case")
+            reached |= Q(edition_day__gte=row.effective_on, pk__in=timed)
     return Case.objects.filter(reached)
 
 

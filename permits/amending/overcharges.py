@@ -1,6 +1,7 @@
-"""An incomplete application that was charged too much, because a rate was entered late or wrongly.
+"""An undecided application that was charged too much, because a rate was entered late or wrongly.
 
-One who has paid the lawful fee has a complete application, whose review period is running unseen."""
+One who has paid the lawful fee has a complete application, whose review period is running unseen. One who
+went on to pay the rest was complete sooner than the record says."""
 
 from collections.abc import Iterator
 
@@ -14,14 +15,15 @@ from casework.deadlines.reconciling import Due, derives
 from casework.words import day, money
 from ordinance.names import section
 from permits.applications.completeness import recompute_state
-from permits.applications.models import Application, State
+from permits.applications.models import Application
+from permits.applications.state_machine import PENDING
 from permits.fees import ledger
-from permits.fees.calculation import fee_for_site, refigure_fee_for_arrival
+from permits.fees.calculation import fee_for_site, paid_in_full_on, refigure_fee_for_arrival
 from permits.fees.rates import rate_on
 
 LOWER_FEE = duty(
     "lower_fee",
-    "Lower the fee to the rate of the day that the form arrived. The application may then be complete",
+    "Lower the fee to the rate of the day that the form arrived. The review may count from an earlier day",
     section("12"),
     owed_by=Role.CLERK,
     act="lower_fee",
@@ -35,10 +37,15 @@ LOWER_FEE = duty(
 
 def is_overcharged(application: Application) -> bool:
     charged, arrived_on = application.fee_rate, application.form_received_on
-    if application.state != State.INCOMPLETE or not (charged and arrived_on):
+    if application.state not in PENDING or not (charged and arrived_on):
         return False
     right = rate_on(arrived_on)
-    return right != charged and fee_for_site(application, right) < ledger.fee(application)
+    if right == charged or (fee := fee_for_site(application, right)) >= ledger.fee(application):
+        return False
+    if not (complete_on := application.complete_on):
+        return True
+    papers_on = (arrived_on, application.plan_received_on, application.agreement_received_on)
+    return all(on and on < complete_on for on in (*papers_on, paid_in_full_on(application, fee)))
 
 
 @derives(LOWER_FEE)

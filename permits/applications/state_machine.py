@@ -49,11 +49,10 @@ STAYING: dict[tuple[S, ...], str] = {
         strike_entry strike_photograph pass_on_notices""",
     (*FILED, S.STRUCK): f"record_delivery add_note edit_public_text join_applicant {RECORDS_ACTS} "
     "settle_discrepancy",
-    (S.INCOMPLETE,): "lower_fee",
     (S.INCOMPLETE, S.DISAPPROVED): "record_arrival",
     (S.INCOMPLETE, S.UNDER_REVIEW): "send_revision record_paper_revision",
     (S.UNDER_REVIEW,): "accept_revision",
-    PENDING: """add_comment follow_up_comment close_comment answer_comment change_answer
+    PENDING: """lower_fee add_comment follow_up_comment close_comment answer_comment change_answer
         approve_off_site import_marks comment_on_design""",
     (*PENDING, *BUILDING): """accept_findings overrule_finding answer_checklist record_determination
         withdraw_determination recommend discard_changes enter_plan_data discard_entered_data

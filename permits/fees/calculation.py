@@ -30,13 +30,13 @@ def invoice_fee(application: Application, received_on: date) -> None:
     enter(application, FEE, Kind.FEE, fee_for_site(application, rate_on(received_on)), received_on)
 
 
-def paid_in_full_on(application: Application) -> date | None:
+def paid_in_full_on(application: Application, fee: Decimal | None = None) -> date | None:
     """Return the day on which payments first covered the fee, or None if they never have. Money that was
     paid back or moved away covers nothing, and a check returned after that day resets no clock. An imported
-    application counts as paid when its form arrived."""
+    application counts as paid when its form arrived. `fee` is for asking about another amount."""
     if application.imported:
         return application.form_received_on
-    kept, owed = kept_of_payments(application, FEE), ledger.fee(application)
+    kept, owed = kept_of_payments(application, FEE), ledger.fee(application) if fee is None else fee
     by_id = {payment.pk: amount for payment, amount in kept.items()}
     returned = {
         entry: -by_id[entry.reverses_id or 0]

@@ -175,7 +175,10 @@ def test_correcting_its_day_names_the_cases_that_had_it(ready, as_):
     assert date(2027, 7, 7) in last_days(ready)
 
 
-def test_one_who_paid_the_lawful_fee_was_complete_though_a_wrong_rate_charged_more(ready, at, as_):
+@pytest.mark.parametrize("paid_the_rest", [False, True])
+def test_one_who_paid_the_lawful_fee_was_complete_though_a_wrong_rate_charged_more(
+    ready, at, as_, paid_the_rest
+):
     def set_rate(per_acre):
         rate = {"effective_on": "2027-02-01", "minimum": 200, "authority": "Resolution 1"}
         submit(as_("clerk"), "/office/fees/", per_acre=per_acre, **rate)
@@ -184,8 +187,12 @@ def test_one_who_paid_the_lawful_fee_was_complete_though_a_wrong_rate_charged_mo
     payment = {"method": "check", "reference": "7", "payer": "Pat", "received_on": date(2027, 3, 1)}
     record_payment(ready.file().application, ready.clerk, amount=Decimal(360), confirmed=True, **payment)
     at("2027-03-20")
+    if paid_the_rest:
+        payment |= {"reference": "8", "received_on": date(2027, 3, 18)}
+        record_payment(ready.application, ready.clerk, amount=Decimal(180), confirmed=True, **payment)
     set_rate(60)
-    assert (fresh(ready).state, "Lower the fee" in work_text(ready.clerk)) == ("incomplete", True)
+    assert fresh(ready).state == ("under_review" if paid_the_rest else "incomplete")
+    assert "Lower the fee" in work_text(ready.clerk)
     assert "complete on March 1, 2027" in text_of(submit(as_("clerk"), act_url(ready, "lower_fee")))
     lower_fee(ready.application, ready.clerk, confirmed=True)
     assert (last_days(ready), "Lower the fee" in work_text(ready.clerk)) == ({date(2027, 7, 7)}, False)
