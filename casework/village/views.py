@@ -3,9 +3,9 @@
 from base64 import b64decode
 from typing import Any
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
-from django.templatetags.static import static
+from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
 
 from casework.accounts.access import PUBLIC, SignedInRequest, allow
@@ -71,4 +71,5 @@ def logo(request: HttpRequest) -> HttpResponse:
     """Send the letterhead's logo for the top of every page, or else the portal's own mark."""
     if data_url := Letterhead.current().logo:
         return HttpResponse(b64decode(data_url.partition(",")[2]), content_type="image/png")
-    return redirect(static("icon.svg"))
+    # Not a redirect, which a phone would refuse to keep for a round with no signal.
+    return HttpResponse((settings.ASSETS / "static/icon.svg").read_bytes(), content_type="image/svg+xml")

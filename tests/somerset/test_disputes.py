@@ -64,7 +64,7 @@ def test_from_a_complaint_to_the_tax_roll(person, at, as_):
     neighbor = (
         person()
         .open("/")
-        .follow("Report mud")
+        .follow("Report a problem")
         .fill({"Where is": "7 Pit Road", "What did you see": "Grading with no permit."})
         .press("Send")
     )

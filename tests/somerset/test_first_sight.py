@@ -22,7 +22,7 @@ def test_the_home_page_has_a_way_in_for_each_visitor(db):
 
 
 def test_every_page_bears_the_letterheads_logo_or_else_the_portals_mark(db):
-    assert Client().get("/logo").url.endswith("icon.svg")
+    assert Client().get("/logo").content.startswith(b"<svg")
     Letterhead.objects.create(pk=1, logo=f"data:image/png;base64,{b64encode(b'our seal').decode()}")
     assert (Client().get("/logo").content, b'src="/logo"' in Client().get("/").content) == (b"our seal", True)
 
