@@ -12,6 +12,7 @@ from casework.village.models import Letterhead
 from permits.applications.acts.drafts import open_application, start_application
 from permits.applications.progress import progress_of
 from somerset.demo.dispute_story import AppealStory, ViolationStory
+from somerset.work_lists.views import ALWAYS_SHOWN
 from tests.support import fresh, pages_of, text_of
 
 
@@ -82,6 +83,6 @@ def test_the_step_indicator_never_says_build_while_no_work_is_allowed(begun, peo
 
 def test_your_work_warns_when_a_near_legal_deadline_does_not_fit(story, as_):
     legal = {"case": story.application.case, "role": "inspector", "weight": Weight.LEGAL, "due_on": today()}
-    for count, is_warned in ((7, False), (2, True)):
+    for count, is_warned in ((ALWAYS_SHOWN["legal"] - 1, False), (2, True)):
         Task.objects.bulk_create(Task(text="Decide.", **legal) for _ in range(count))
         assert ("More of these are near" in text_of(as_("inspector").get("/work/"))) is is_warned
