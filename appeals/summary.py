@@ -69,8 +69,12 @@ def _case_for_the_decision(appeal: Appeal) -> tuple[list[str], str]:
     return _citations_of_its_letter(appeal), f"{order.violation.nature} {order.text}" if order else ""
 
 
-def _at_issue(appeal: Appeal) -> str:
-    return f"At issue: {appeal.contests.rstrip('.')}."
+def question_of(appeal: Appeal) -> str:
+    """Return what the Commission is asked to decide."""
+    at_issue = f"At issue: {appeal.contests.rstrip('.')}."
+    if appeal.kind == Appeal.Kind.VARIANCE:
+        return f"Should this site have a variance? {at_issue}"
+    return f"Should the Village's decision stand, or was it made in error? {at_issue}"
 
 
 def _of_an_appeal(appeal: Appeal) -> Summary:
@@ -79,7 +83,7 @@ def _of_an_appeal(appeal: Appeal) -> Summary:
     is_outside = subject_of(appeal.source).is_outside_the_chapter
     named = f"the decision that is contested in {appeal.case.number}"
     return Summary(
-        question=f"Should the Village's decision stand, or was it made in error? {_at_issue(appeal)}",
+        question=question_of(appeal),
         citations=[] if is_outside else list(dict.fromkeys(filter(None, citations)))[:MOST_CITATIONS],
         village_says="\n".join([reasons or _opening_of(appeal.letter), *on_review]).strip(),
         findings_needed=[],
@@ -96,7 +100,7 @@ def _of_a_variance(appeal: Appeal) -> Summary:
     finding = finding_among(plan.findings, appeal) if plan else None
     says = [appeal.figures_heard, finding.message if finding and finding.status.needs_attention else ""]
     return Summary(
-        question=f"Should this site have a variance? {_at_issue(appeal)}",
+        question=question_of(appeal),
         citations=[RULES[appeal.rule].citation] if appeal.rule else [],
         village_says=" ".join(says).strip(),
         findings_needed=list(VARIANCE_FINDINGS.values()),

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
 from appeals.models import Appeal, Hearing, Meeting
-from appeals.summary import summary_of
+from appeals.summary import question_of, summary_of
 from casework.accounts.access import SignedInRequest, allow
 from casework.accounts.models import STAFF, Role
 from casework.cases.models import Case, Task, Weight
@@ -28,19 +28,20 @@ def next_meeting(request: SignedInRequest) -> HttpResponse:
     meetings = Meeting.objects.filter(is_on, day__gte=today()).distinct()
     soonest = list(meetings[: 1 + LATER_MEETINGS])
     to_come = Hearing.objects.filter(state=Hearing.State.SET, meeting__day__gte=today())
+    their_cases = Case.objects.worked_by(request.user)
     matters = (
-        Appeal.objects.filter(case__in=Case.objects.worked_by(request.user))
+        Appeal.objects.filter(case__in=their_cases)
         .annotate(to_be_heard_on=Subquery(to_come.filter(appeal=OuterRef("pk")).values("meeting__day")[:1]))
         .filter(Q(to_be_heard_on__isnull=False) | Q(state=Appeal.State.HEARD))
         .order_by(F("to_be_heard_on").asc(nulls_first=True), "pk")
-        .select_related("case__site", "source__site")
+        .select_related("case")
     )
     context = {
         "meeting": soonest[0] if soonest else None,
         "later": soonest[1:],
-        "matters": [(appeal, summary_of(appeal)) for appeal in matters[:MOST_MATTERS]],
+        "matters": [(appeal, question_of(appeal)) for appeal in matters[:MOST_MATTERS]],
         "deadline": Task.objects.filter(
-            role=Role.COMMISSION, weight=Weight.LEGAL, case__in=Case.objects.worked_by(request.user)
+            role=Role.COMMISSION, weight=Weight.LEGAL, case__in=their_cases
         ).aggregate(first=Min("due_on"))["first"],
     }
     return render(request, "appeals/next_meeting.html", context)
